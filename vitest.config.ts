@@ -1,0 +1,10 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    // `ci/` needs Ruby, Python, Chromium, act or the public data; `live/` needs a real model.
+    include: [`__tests__/${process.env.TEST_FOLDER ?? "."}/*.test.ts`],
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+});
