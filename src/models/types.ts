@@ -39,8 +39,8 @@ export interface Answer {
   cut?: "truncated" | "refused";
   /** Null where it was not reported. */
   usage: Usage[] | null;
-  /** Of the attempt that succeeded: no queueing, no retries. */
-  latencyMs: number;
+  /** Of the attempt that succeeded: no queueing, no retries. Null for an answer from a batch. */
+  latencyMs: number | null;
   agent?: AgentRun;
 }
 
