@@ -108,6 +108,7 @@ export interface SuiteConfig {
 
 export interface Config {
   path: string;
+  lineOf(keys: (string | number)[]): number;
   suites: SuiteConfig[];
   /** Every accepted fingerprint, from the top level and from suites. */
   accept: string[];
