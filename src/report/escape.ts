@@ -16,15 +16,15 @@ export function plainText(text: string): string {
   return visibleText(text).replace(LOG_COMMAND, "$& ");
 }
 
-function singleLine(text: string): string {
+export function singleLine(text: string): string {
   return plainText(text).replace(/[\n\t]/g, " ");
 }
 
 const WORD_JOINER = "\u2060";
 // Forges find mentions, references, addresses, emoji and formulas after Markdown's escapes are gone.
-// Only a character in between stops them.
+// Only a character in between stops them. `p@5` and `$0.25` are none of these.
 const FORGE_SYNTAX =
-  /@|[#!](?=\d)|\bGH-(?=\d)|:(?=\/\/|[\w+-]{1,40}:)|www(?=\.)|\[(?=\[)|(?=\$(?![\d.,]+(?:[ );]|$)))/gi;
+  /(?!(?<=\bp)@\d+(?![\w.-]))@|[#!](?=\d)|\bGH-(?=\d)|:(?=\/\/|[\w+-]{1,40}:)|www(?=\.)|\[(?=\[)|(?=\$(?![\d.,]+(?:[ );]|$)))/gi;
 // An underscore within a word is no markup, and is left so that names can be searched for.
 const INLINE_MARKUP = /[\\`*[\]~|]|(?<![a-z\d])_|_(?![a-z\d])/gi;
 const BLOCK_MARKUP = /^( *\d{0,9})((?<!\d)[#=+-](?!\d)|(?<=\d)[.)](?= |$))/;
