@@ -6,7 +6,10 @@ import type { Caller } from "../models/types.ts";
  * A check with all that it needs written into it: the case's expected value, the schema's content, the
  * judge's model, the defaults. Two equal ones grade alike, so comparing them shows a changed yardstick.
  */
-export type BoundCheck = CheckSpec;
+export interface BoundCheck extends CheckSpec {
+  /** `trail` on a prompt suite, where the answer itself says which tools were called. */
+  toolsInAnswer?: true;
+}
 
 export interface Grade {
   type: CheckType;
