@@ -6,8 +6,9 @@ import { readText } from "../formats/text.ts";
 import { parseYaml } from "../formats/yaml.ts";
 import type { Files } from "../git/revision.ts";
 import type { Json } from "../json.ts";
-import { EvaluationError, mapOrReportAll, problemsOf } from "../problem.ts";
-import { fault, type Source } from "./contract.ts";
+import { EvaluationError, mapOrReportAll, type Problem, problemsOf } from "../problem.ts";
+import { CaseKeys, CaseSource } from "./case-source.ts";
+import type { Source } from "./contract.ts";
 import { KINDS } from "./kinds.ts";
 import type { BoundCheck } from "./types.ts";
 
@@ -22,63 +23,49 @@ const IMPLIED: [keyof Expectations, CheckType][] = [
 /** Gives each case its checks: the suite's, its own, and those implied by the keys that neither reads. */
 export function checkBinder(suite: SuiteConfig, files: Files): (testCase: Case) => Promise<BoundCheck[]> {
   const readData = dataReader(files, suite.folder);
-  return async (testCase) => {
+  const sameForEveryCase = new Map<CheckSpec, BoundCheck>();
+
+  async function bind(spec: CheckSpec, testCase: Case, keys: CaseKeys): Promise<BoundCheck> {
+    const source = new CaseSource(suite, readData, testCase.vars, keys);
+    const dependsOnCase = () => source.wasConsulted || testCase.checks.includes(spec);
     try {
-      const problems = testCase.checks.flatMap((check) => problemsInCheck(check));
-      if (problems.length > 0) throw new EvaluationError(problems);
-      return await bindAll(testCase, suite, readData);
+      const check = await KINDS[spec.type].bind(spec, source);
+      if (!dependsOnCase()) sameForEveryCase.set(spec, check);
+      return check;
     } catch (error) {
-      const { file, line, id } = testCase;
-      throw new EvaluationError(
-        problemsOf(error).map((problem) =>
-          problem.file ? problem : { ...problem, file, line, message: `Case "${id}": ${problem.message}` },
-        ),
-      );
+      // A fault of the suite reads alike for every case, and so is reported once.
+      throw placed(problemsOf(error), dependsOnCase() ? testCase : suite);
     }
-  };
-}
-
-async function bindAll(
-  testCase: Case,
-  suite: SuiteConfig,
-  readData: Source["readData"],
-): Promise<BoundCheck[]> {
-  const { isUnread, ...keys } = keyReader(testCase.expects);
-  const source: Source = { suite, vars: testCase.vars, readData, ...keys };
-  const bind = (spec: CheckSpec) => KINDS[spec.type].bind(spec, source);
-  const checks = await mapOrReportAll([...suite.checks, ...testCase.checks], bind);
-  for (const [key, type] of IMPLIED) if (isUnread(key)) checks.push(await bind({ type }));
-  if (checks.length === 0) {
-    fault(
-      "There is nothing to check.",
-      'Add "expected", "expected_<field>", "expected_schema", "reference_output" or "checks" to the case, ' +
-        'or "checks" to the suite; "columns" maps other names. Mind the spelling and the indentation.',
-    );
   }
-  return checks;
+
+  return async (testCase) => {
+    const problems = testCase.checks.flatMap((check) => problemsInCheck(check));
+    if (problems.length > 0) throw placed(problems, testCase);
+    const keys = new CaseKeys(testCase.expects);
+    const bindAll = (specs: CheckSpec[]) =>
+      mapOrReportAll(specs, (spec) => sameForEveryCase.get(spec) ?? bind(spec, testCase, keys));
+    const declared = await bindAll([...suite.checks, ...testCase.checks]);
+    const implied = await bindAll(IMPLIED.filter(([key]) => keys.isUnread(key)).map(([, type]) => ({ type })));
+    if (declared.length + implied.length === 0) throw placed([NOTHING_TO_CHECK], testCase);
+    return declared.concat(implied);
+  };
 }
 
-/** Hands out a case's keys, and remembers which were taken. */
-function keyReader(expects: Expectations) {
-  const taken = new Set<keyof Expectations>();
-  const fields = expects.fields ?? {};
-  const takenFields = new Set<string>();
-  const otherFields = () => Object.entries(fields).filter(([field]) => !takenFields.has(field));
-  const has = (key: keyof Expectations) =>
-    key === "fields" ? otherFields().length > 0 : expects[key] !== undefined;
-  return {
-    isUnread: (key: keyof Expectations) => has(key) && !taken.has(key),
-    take(...keys: (keyof Expectations)[]): Json | undefined {
-      const key = keys.find(has);
-      if (key === undefined) return undefined;
-      taken.add(key);
-      return key === "fields" ? Object.fromEntries(otherFields()) : expects[key];
-    },
-    takeField(field: string): Json | undefined {
-      takenFields.add(field);
-      return Object.hasOwn(fields, field) ? fields[field] : undefined;
-    },
-  };
+const NOTHING_TO_CHECK = {
+  message: "There is nothing to check.",
+  help:
+    'Add "expected", "expected_<field>", "expected_schema", "reference_output" or "checks" to the case, or ' +
+    '"checks" to the suite; "columns" maps other names. Mind the spelling and the indentation.',
+};
+
+function placed(problems: Problem[], owner: Case | SuiteConfig): EvaluationError {
+  const [name, place] =
+    "id" in owner ? [`Case "${owner.id}"`, { file: owner.file, line: owner.line }] : [`Suite "${owner.name}"`, {}];
+  return new EvaluationError(
+    problems.map((problem) =>
+      problem.file ? problem : { ...problem, ...place, message: `${name}: ${problem.message}` },
+    ),
+  );
 }
 
 function dataReader(files: Files, folder: string): Source["readData"] {

@@ -1,6 +1,6 @@
 import type { CheckSpec, SuiteConfig } from "../config/types.ts";
 import type { Expectations } from "../dataset/case.ts";
-import type { Json, JsonObject } from "../json.ts";
+import type { Json } from "../json.ts";
 import type { AgentRun } from "../models/types.ts";
 import { EvaluationError } from "../problem.ts";
 import type { BoundCheck, GradingContext } from "./types.ts";
@@ -19,7 +19,8 @@ export interface CheckKind {
 /** What a check may draw on while it is bound to a case. */
 export interface Source {
   suite: SuiteConfig;
-  vars: JsonObject;
+  /** The names of the case's variables and the suite's. */
+  variables(): string[];
   /** The first of these keys that the case has. A key that was taken no longer implies a check. */
   take(...keys: (keyof Expectations)[]): Json | undefined;
   /** The same for `expected_<field>`. */

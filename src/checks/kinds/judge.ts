@@ -75,8 +75,8 @@ function builtIn(names: string[]): Record<string, string> {
   return Object.fromEntries(names.map((name) => [name, known.get(name) ?? unknown(name)]));
 }
 
-function contextOf({ context = "context" }: CheckSpec, { vars, suite }: Source): string {
-  const names = [vars, suite.vars, suite.varFiles].flatMap(Object.keys);
+function contextOf({ context = "context" }: CheckSpec, source: Source): string {
+  const names = source.variables();
   if (names.includes(context)) return context;
   return fault(
     `The judge's context is the variable "${context}", which is missing.`,
