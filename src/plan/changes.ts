@@ -16,6 +16,8 @@ export interface SuiteChanges {
   reasons: string[];
   /** The prompt, its variables, model or params changed, or the command's code did. */
   subjectChanged: boolean;
+  /** Whether the two sides' cases or checks can differ. If not, base's datasets need no parsing. */
+  yardstickChanged: boolean;
   /** The changed files that this suite accounts for. */
   files: string[];
 }
@@ -66,6 +68,7 @@ export async function changesOf(
   return {
     reasons: [...(configChanged ? ["its config changed"] : []), ...describeFiles(files)],
     subjectChanged: settingsChanged || prompt.length > 0 || codeChanged,
+    yardstickChanged: configChanged || yardstick.length + watched.length > 0,
     files,
   };
 }

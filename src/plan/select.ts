@@ -36,12 +36,12 @@ export async function selectSuites(given: Revisions, options: RunOptions): Promi
   const claimed = new Set<string>();
   const suites: SelectedSuite[] = [];
   for (const pair of pairSuites(baseConfig?.suites ?? [], config.suites)) {
-    const { files, reasons, subjectChanged } =
+    const { files, ...changes } =
       pair.base && trees
         ? await changesOf(pair.base, pair.head ?? pair.base, trees)
-        : { files: [], reasons: [unpairedReason], subjectChanged: true };
+        : { files: [], reasons: [unpairedReason], subjectChanged: true, yardstickChanged: true };
     for (const file of files) claimed.add(file);
-    const selected = decide({ ...pair, reasons, subjectChanged }, options);
+    const selected = decide({ ...pair, ...changes }, options);
     if (selected) suites.push(selected);
   }
   const warnings = trees ? strayPrompts(trees, claimed, config.suites) : [];
@@ -61,7 +61,7 @@ function decide(
   if (!runsHere(head)) {
     if (!base || !runsHere(base)) return undefined;
     const reason = head ? "the PR keeps it for scheduled runs" : "the PR removes it";
-    return { base, reasons: [reason], subjectChanged: suite.subjectChanged };
+    return { ...suite, base, head: undefined, reasons: [reason] };
   }
   if (reasons.length > 0) return suite;
   return all || isNamed ? { ...suite, reasons: ["it was asked for"] } : undefined;

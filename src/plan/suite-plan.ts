@@ -25,6 +25,7 @@ export interface SuitePlan {
   reasons: string[];
   fingerprint: string;
   subjectChanged: boolean;
+  yardstickChanged: boolean;
   /** Absent where the PR drops the suite or takes it off PRs. */
   head?: Side;
   base?: Side;
@@ -33,7 +34,7 @@ export interface SuitePlan {
   gates: Gates;
   repeats: number;
   cases: PlannedCase[];
-  /** The PR changes a rubric, a judge or the review labels. */
+  /** The PR changes a rubric or a judge. */
   judgeChanged: boolean;
   edits: string[];
 }
@@ -58,6 +59,7 @@ async function planSuite(
     reasons: selected.reasons,
     fingerprint: await fingerprintOf(sides, revisions.configPath),
     subjectChanged: selected.subjectChanged,
+    yardstickChanged: selected.yardstickChanged,
     baseProblems: options.plumbing ? [] : selection.baseProblems,
     gates: selected.base ? stricterGates(selected.base.gates, gates) : gates,
     repeats: Math.max(repeats, selected.subjectChanged ? (selected.base?.repeats ?? 1) : 1),
@@ -117,7 +119,7 @@ async function withBase(
 ): Promise<SuitePlan> {
   const { head, subjectChanged } = plan;
   const subject = await loadSubject(suite, revision);
-  const baseCases = (await hasSameYardstick({ suite, revision }, head, headCases))
+  const baseCases = !plan.yardstickChanged
     ? headCases
     : // A broken dataset on base must not block a PR that only repairs it.
       await loadCases(suite, revision).catch((error) => (subjectChanged ? Promise.reject(error) : headCases));
@@ -147,24 +149,6 @@ async function withBase(
       ...describeCaseEdits(edits, subjectChanged),
     ],
   };
-}
-
-/** Then base's datasets need not be parsed a second time. */
-async function hasSameYardstick(
-  base: Omit<Side, "subject">,
-  head: Side,
-  cases: CheckedCase[],
-): Promise<boolean> {
-  if (cases.some(({ yardstick }) => yardstick.some(({ type }) => type === "command"))) return false;
-  const [ofBase, ofHead] = await Promise.all(
-    [base, head].map(
-      ({ suite: { dataset, columns, checks, judge, embedding, watch, folder, labels }, revision }) => {
-        const suite = { dataset, columns, checks, judge, embedding, watch, folder, labels, varFiles: {} };
-        return fingerprintOf([{ suite: suite as SuiteConfig, revision }], "");
-      },
-    ),
-  );
-  return ofBase === ofHead;
 }
 
 function describeCheckEdit(base: SuiteConfig, head: SuiteConfig): string {

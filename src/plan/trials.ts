@@ -37,7 +37,9 @@ export function planBothSides(
   edits: CaseEdits,
   subjectChanged: boolean,
 ): PlannedCase[] {
-  const yardstickChanged = edits.added.length + edits.changed.length > 0 || headCases.some(runsScorer);
+  const yardstickChanged =
+    edits.added.length + edits.changed.length > 0 ||
+    headCases.some((testCase) => runsScorer(testCase) && edits.baseOf.get(testCase) !== testCase);
 
   function plan(testCase: CheckedCase, old: CheckedCase | undefined, headVars = testCase.vars): PlannedCase {
     const head = { ...trialOf(subjects.head, testCase), vars: headVars };

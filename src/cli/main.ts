@@ -1,0 +1,78 @@
+#!/usr/bin/env node
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { EXIT_CODES, findingsOfFailure } from "../report-of-run.ts";
+import { sayProblems } from "./output.ts";
+
+// Until a command says otherwise: a crash, or work that never settles, must not look like a pass or a failed gate.
+process.exitCode = EXIT_CODES.error;
+process.on("uncaughtException", (error) => {
+  sayProblems(findingsOfFailure(error).problems ?? []);
+  process.exit(EXIT_CODES.error);
+});
+
+const program = new Command("prompt-evals")
+  .description(manifest.description)
+  .version(manifest.version)
+  .exitOverride();
+
+function command(usage: string, description: string): Command {
+  return program
+    .command(usage)
+    .description(description)
+    .option("--config <file>", "the config (default: the nearest prompt-evals.yml)");
+}
+
+function callingCommand(usage: string, description: string): Command {
+  return command(usage, description)
+    .option("--model <provider:model>", "use this model in every suite")
+    .option("--judge <provider:model>", "use this judge in every suite")
+    .option("--cache-dir <dir>", "where answers are kept (default: ~/.cache/prompt-evals)")
+    .option("--no-cache", "neither read nor keep answers")
+    .option("--offline", "answer from the cache alone; a miss is an error");
+}
+
+function comparingCommand(usage: string, description: string): Command {
+  return callingCommand(usage, description)
+    .option("--base <ref>", "compare with the merge base with this ref (default: the default branch)")
+    .option("--all", "run unaffected suites too")
+    .option("--suite <name>", "run only this suite; may be repeated", (name, names: string[] = []) => [
+      ...names,
+      name,
+    ])
+    .addOption(new Option("--tier <tier>", "which cases run").choices(["smoke", "full"]).default("full"))
+    .option("--staged", "evaluate what is staged, against HEAD")
+    .option("--scheduled", "a nightly run: every suite, asked afresh, with no base")
+    .option("--plumbing", "gate only errors, schemas and termination");
+}
+
+function positiveNumber(text: string): number {
+  if (Number(text) > 0) return Number(text);
+  throw new InvalidArgumentError("It must be a number above 0.");
+}
+
+function finish(exitCode: number): void {
+  process.exitCode = exitCode;
+}
+
+const OUT = ["--out <dir>", "write report.json, comment.md, report.html and junit.xml here"] as const;
+
+comparingCommand("run", "evaluate the suites that the working tree's changes affect")
+  .option(...OUT)
+  .option("--batch", "use the providers' batch APIs: half the price, up to a day's wait")
+  .option("--shard <I/N>", "get only this share of the answers, for `merge`")
+  .action(async (flags) => finish(await (await import("./run.ts")).run(flags)));
+
+comparingCommand("merge <paths...>", "give the verdict from the shards' files or folders")
+  .option(...OUT)
+  .action(async (paths, flags) => finish(await (await import("./run.ts")).merge(paths, flags)));
+
+command("review <report>", "grade a sample of a report's judged answers, to measure the judge")
+  .option("--suite <name>", "only this suite")
+  .option("--sample <percent>", "the share of answers to grade", positiveNumber, 10)
+  .action(async (report, flags) => finish(await (await import("./review.ts")).review(report, flags)));
+
+await program.parseAsync().catch((error) => {
+  if (error instanceof CommanderError) finish(error.exitCode === 0 ? 0 : EXIT_CODES.error);
+  else sayProblems(findingsOfFailure(error).problems ?? []);
+});

@@ -1,0 +1,107 @@
+import { compareAgents } from "../compare/agent.ts";
+import type { Sides } from "../compare/types.ts";
+import type { Pricing } from "../models/prices.ts";
+import { describeProblem } from "../problem.ts";
+import type { CaseReport, SuiteReport, Summary } from "../report/types.ts";
+import { reportCase } from "./case-report.ts";
+import { type Estimate, type Estimates, estimatesOf, firstEstimate } from "./estimates.ts";
+import { summarise } from "./measures.ts";
+import type { CaseRecord } from "./record.ts";
+import type { EvaluatedSuite } from "./suite.ts";
+
+export function reportSuite(evaluated: EvaluatedSuite, accept: string[], pricing: Pricing): SuiteReport {
+  const { plan, records, problems, gates, weighed } = evaluated;
+  const estimates = weighed?.estimates ?? estimatesOf(answeredByBoth(records));
+  const failed = problems.length === 0 && gates.some(({ status }) => status === "fail");
+  const accepted = failed && accept.includes(plan.fingerprint);
+  const quality = weighed?.evidence.quality;
+  const cases = records.map((record) =>
+    reportCase(record, shownEstimate(evaluated, record) ?? estimates.get(record), pricing),
+  );
+  return {
+    name: plan.name,
+    verdict: problems.length > 0 ? "error" : failed && !accepted ? "fail" : "pass",
+    fingerprint: plan.fingerprint,
+    accepted,
+    dropped: !plan.head,
+    reasons: plan.reasons,
+    models: { base: plan.base?.subject.model ?? null, head: plan.head?.subject.model ?? null },
+    ...summariseSides(records, estimates, pricing),
+    intervals: quality ? { passRate: quality.passRate.interval, score: quality.score.interval } : null,
+    tags: byTag(records).map(([tag, tagged]) => ({
+      tag,
+      cases: tagged.length,
+      ...summariseSides(tagged, estimates, pricing),
+    })),
+    gates,
+    edits: plan.edits,
+    notes: notesOn(evaluated, estimates),
+    problems,
+    cases,
+    blame: [],
+    promptChanges: [],
+    agent: compareAgents(cases.map((report, index) => agentCase(report, records[index]))),
+  };
+}
+
+/** A case that head's own yardstick excuses, but base's does not, is shown as base saw it. */
+export function shownEstimate({ weighed }: EvaluatedSuite, record: CaseRecord): Estimate | undefined {
+  const [main, asWritten] = [weighed?.estimates.get(record), weighed?.estimatesAsWritten.get(record)];
+  return asWritten?.trend === "broken" && main?.trend !== "broken" ? asWritten : main;
+}
+
+function answeredByBoth(records: CaseRecord[]) {
+  return records.flatMap((record) =>
+    record.base && record.head ? [{ record, base: record.base, head: record.head }] : [],
+  );
+}
+
+function summariseSides(
+  records: CaseRecord[],
+  estimates: Estimates,
+  pricing: Pricing,
+): Sides<Summary | null> {
+  const compared = records.flatMap((record) => estimates.get(record) ?? []);
+  const sides =
+    compared.length > 0
+      ? { base: compared.map(({ base }) => base), head: compared.map(({ head }) => head) }
+      : { base: [], head: records.flatMap(({ head }) => (head ? [firstEstimate(head)] : [])) };
+  const [base = null, head = null] = [sides.base, sides.head].map((cases) =>
+    cases.length > 0 ? summarise(cases, pricing) : null,
+  );
+  return { base, head };
+}
+
+function byTag(records: CaseRecord[]): [string, CaseRecord[]][] {
+  const groups = new Map<string, CaseRecord[]>();
+  for (const record of records) {
+    for (const tag of record.planned.testCase.tags) {
+      if (!groups.has(tag)) groups.set(tag, []);
+      groups.get(tag)?.push(record);
+    }
+  }
+  return [...groups].sort(([a], [b]) => (a < b ? -1 : 1));
+}
+
+function agentCase({ base, head, change }: CaseReport, record: CaseRecord | undefined) {
+  const relevant = record?.planned.testCase.yardstick.find(({ type }) => type === "precision")?.value;
+  return { base: base?.agent, head: head?.agent, relevant, broken: change === "broken" };
+}
+
+function notesOn({ plan, records, weighed }: EvaluatedSuite, estimates: Estimates): string[] {
+  const { quality, qualityAsWritten } = weighed?.evidence ?? {};
+  const percent = (rate: number) => `${Number((rate * 100).toFixed(1))}%`;
+  const unpaired = weighed && estimates.size > 0 ? records.length - estimates.size : 0;
+  const differsAsWritten =
+    qualityAsWritten && Math.abs(qualityAsWritten.passRate.base - (quality?.passRate.base ?? 0)) > 0.02;
+  return [
+    ...plan.baseProblems.map((problem) => `Base cannot run. ${describeProblem(problem)}`),
+    differsAsWritten
+      ? `On its own cases and checks base passes ${percent(qualityAsWritten.passRate.base)}; head passes ${percent(qualityAsWritten.passRate.head)} of those cases.`
+      : [],
+    unpaired > 0
+      ? `Base could not answer ${unpaired} of the ${records.length} cases; the table leaves them out.`
+      : [],
+    quality?.blindSpot ?? [],
+  ].flat();
+}
