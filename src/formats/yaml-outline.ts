@@ -90,9 +90,11 @@ export class Outline {
 
   private measureChildren(node: number): Extent {
     const extent = { chars: PUNCTUATION_CHARS, depth: 1 };
+    const isMapping = this.events[node]?.type === EVENT_ID.MAPPING;
     let at = node + 1;
-    for (; this.events[at]?.type !== EVENT_ID.POP; at = this.after(at)) {
+    for (let index = 0; this.events[at]?.type !== EVENT_ID.POP; at = this.after(at), index++) {
       const child = this.measure(at);
+      if (isMapping && index % 2 === 0 && child.depth > 0) this.refuse(at, "a key is not text");
       extent.chars += child.chars;
       extent.depth = Math.max(extent.depth, child.depth + 1);
       if (extent.chars > LIMITS.expandedYamlChars) {

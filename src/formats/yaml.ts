@@ -78,7 +78,9 @@ function explain({ reason, mark }: YAMLException, text: string, file: string): P
 function wayOut(reason: string, source: string): string {
   if (reason.startsWith("duplicated"))
     return "Remove one of the two keys, or start a new list item with a dash.";
-  if (/nest|aliases/.test(reason)) return "Write the data out more simply, or split the file.";
+  if (/^nesting|nested|aliases/.test(reason)) return "Write the data out more simply, or split the file.";
+  if (reason.includes("alias *"))
+    return "Put quotes around text that starts with *, or name an earlier anchor.";
   if (reason.includes("documents")) return "Remove the --- lines between them.";
   if (/(^|[-:,[])\s{0,9}\{\{/.test(source))
     return 'Put quotes around text that starts with {{, as in "{{name}}".';

@@ -1,0 +1,47 @@
+import { isObject, type Json } from "../json.ts";
+import { intendedKey, isCaseKey } from "./keys.ts";
+import { type Row, refuse } from "./row.ts";
+
+const MUST_NOT_NEST = /^(checks|critical|expected|expected_.+|reference_output)$/;
+/** What such a key looks like once a block of text has swallowed it. */
+const SWALLOWED = /\n *(?:(checks): *(?:\[|\n *- )|(critical): *true\s*(?:\n|$)|(expected\w*): [^\n]*\n?$)/;
+
+/** Gives a function that refuses a row in which a key has become a variable by mistake. */
+export function slipGuard(columns: Record<string, string>): (row: Row) => void {
+  const innocent = new Set<string>();
+  return (row) => {
+    for (const [key, value] of Object.entries(row.asTyped)) {
+      if (Object.hasOwn(columns, key)) continue;
+      if (key === "vars" || key === "inputs" || !isCaseKey(key)) refuseNestedKey(row, key, value);
+      if (isCaseKey(key) || innocent.has(key)) continue;
+      const intended = intendedKey(key);
+      if (intended) {
+        refuse(
+          row,
+          `"${key}" would be read as a variable.`,
+          `Did you mean "${intended}"? If it is a variable, say so in the suite: columns: { ${key}: ${key} }.`,
+        );
+      }
+      innocent.add(key);
+    }
+  };
+}
+
+function refuseNestedKey(row: Row, parent: string, value: Json): void {
+  const nested = keysInside(value, row).find(
+    (key) => MUST_NOT_NEST.test(key) && !Object.hasOwn(row.value, key),
+  );
+  if (!nested) return;
+  refuse(
+    row,
+    `"${nested}" is inside "${parent}", where it would be read as part of a variable.`,
+    `Indent it like "${parent}". If it does belong there, say so in the suite: columns: { ${parent}: ${parent} }.`,
+  );
+}
+
+function keysInside(value: Json, { format }: Row): string[] {
+  if (typeof value === "string")
+    return format === "yaml" ? (SWALLOWED.exec(value)?.slice(1).filter(Boolean) ?? []) : [];
+  const last = Array.isArray(value) ? value.at(-1) : value;
+  return isObject(last) ? Object.keys(last) : [];
+}
