@@ -45,7 +45,9 @@ export function checkBinder(suite: SuiteConfig, files: Files): (testCase: Case) 
     const bindAll = (specs: CheckSpec[]) =>
       mapOrReportAll(specs, (spec) => sameForEveryCase.get(spec) ?? bind(spec, testCase, keys));
     const declared = await bindAll([...suite.checks, ...testCase.checks]);
-    const implied = await bindAll(IMPLIED.filter(([key]) => keys.isUnread(key)).map(([, type]) => ({ type })));
+    const implied = await bindAll(
+      IMPLIED.filter(([key]) => keys.isUnread(key)).map(([, type]) => ({ type })),
+    );
     if (declared.length + implied.length === 0) throw placed([NOTHING_TO_CHECK], testCase);
     return declared.concat(implied);
   };
@@ -60,7 +62,9 @@ const NOTHING_TO_CHECK = {
 
 function placed(problems: Problem[], owner: Case | SuiteConfig): EvaluationError {
   const [name, place] =
-    "id" in owner ? [`Case "${owner.id}"`, { file: owner.file, line: owner.line }] : [`Suite "${owner.name}"`, {}];
+    "id" in owner
+      ? [`Case "${owner.id}"`, { file: owner.file, line: owner.line }]
+      : [`Suite "${owner.name}"`, {}];
   return new EvaluationError(
     problems.map((problem) =>
       problem.file ? problem : { ...problem, ...place, message: `${name}: ${problem.message}` },

@@ -62,7 +62,7 @@ export function againstMin(check: BoundCheck, measure: string, score: number): O
   return { score, pass: score >= min - 1e-9, reason: `${measure} ${Number(score.toFixed(3))} (min ${min})` };
 }
 
-/** The binder adds the file and the case. */
+/** While a check is bound, the binder adds the file and the case. */
 export function fault(message: string, help: string): never {
   throw new EvaluationError({ message, help });
 }
