@@ -1,6 +1,6 @@
 import { estimate, wasAskedAgain } from "./draws.ts";
-import { dropOf, estimatedDrop, isPastLimit, type Measure, type Sample, statusOf } from "./finding.ts";
-import { chanceOfDrop, exceeds } from "./statistics.ts";
+import { estimatedDrop, firstDrop, isPastLimit, type Measure, type Sample, statusOf } from "./finding.ts";
+import { chanceOfDrop, exceeds, total } from "./statistics.ts";
 
 /** Half of what an average case is worth. */
 const LARGE_MOVE = 0.5;
@@ -19,7 +19,9 @@ export function isNoisy({ samples }: Measure): boolean {
 export function suspectsOf(measure: Measure): boolean[] {
   const { samples } = measure;
   // Nearly every graded score moves a little, so small moves count only once they add up to the limit.
-  const smallest = isPastLimit(measure, firstDrop) ? 0 : LARGE_MOVE / samples.length;
+  const smallest = isPastLimit(measure, firstDrop)
+    ? 0
+    : (LARGE_MOVE * total(samples, ({ weight }) => weight)) / samples.length;
   const hasMoved = (sample: Sample) => {
     const move = sample.weight * Math.abs(firstDrop(sample));
     return move > 0 && !exceeds(smallest, move);
@@ -39,21 +41,15 @@ export function mayHaveBrokenCases(measure: Measure): boolean {
 
 /** Whether to ask the whole suite again, after `rounds` such rounds. */
 export function mayHaveThinDrop(measure: Measure, rounds: number): boolean {
-  if (rounds === 0) {
-    if (!isPastLimit(measure, firstDrop)) return false;
-    const firsts = measure.samples.map(({ weight, first }) => ({
-      weight,
-      base: [first.base],
-      head: [first.head],
-    }));
-    return chanceOfDrop(firsts) <= PROMISING;
-  }
-  const pooledDrop = (sample: Sample) => (firstDrop(sample) + rounds * estimatedDrop(sample)) / (rounds + 1);
-  return isPastLimit(measure, pooledDrop) && isPastLimit({ ...measure, limit: 0 }, estimatedDrop);
+  if (rounds === 0) return isPastLimit(measure, firstDrop) && chanceOfFirstDrop(measure) <= PROMISING;
+  // One round is too noisy to give up on at the limit itself.
+  return isPastLimit({ ...measure, limit: rounds === 1 ? measure.limit / 2 : measure.limit }, estimatedDrop);
 }
 
-function firstDrop({ first }: Sample): number {
-  return dropOf(first);
+function chanceOfFirstDrop({ samples }: Measure): number {
+  return chanceOfDrop(
+    samples.map(({ weight, first }) => ({ weight, base: [first.base], head: [first.head] })),
+  );
 }
 
 /** The part of a case's drop that every draw has shown. */

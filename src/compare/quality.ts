@@ -57,27 +57,15 @@ async function lookForThinDrop(cases: WeightedCase[], limits: Limits, askAgain: 
 
 /** The pass rate, in which every case counts alike, and the weighted score. */
 function measuresOf(cases: WeightedCase[], limits: Limits): [Measure, Measure] {
-  const allWeight = total(cases, ({ weight }) => weight);
-  const measure = (
-    points: number | false,
-    valueIn: (answer: Observation) => number,
-    shareOf: (weight: number) => number,
-  ) => ({
-    limit: points === false ? Infinity : points / 100,
+  const measure = (name: keyof Limits, valueIn: (answer: Observation) => number) => ({
+    limit: limits[name] === false ? Infinity : limits[name] / 100,
     samples: cases.map(({ weight, first, fresh }) => ({
-      weight: shareOf(weight),
+      weight: name === "score" ? weight : 1,
       first: { base: valueIn(first.base), head: valueIn(first.head) },
       fresh: { base: fresh.base.map(valueIn), head: fresh.head.map(valueIn) },
     })),
   });
-  return [
-    measure(limits.passRate, passOf, () => 1 / cases.length),
-    measure(
-      limits.score,
-      ({ score }) => score,
-      (weight) => weight / allWeight,
-    ),
-  ];
+  return [measure("passRate", passOf), measure("score", ({ score }) => score)];
 }
 
 function passOf({ pass }: Observation): number {
@@ -93,8 +81,8 @@ function trendOf({ first, fresh }: WeightedCase): CaseTrend {
   return Number.isInteger(base) && Number.isInteger(head) ? "steady" : "flaky";
 }
 
-function tooNoisy(name: string, measure: Measure, { base, head, interval }: Finding): string | undefined {
-  const margin = head - base - interval[0];
+function tooNoisy(name: string, measure: Measure, { interval: [lower, upper] }: Finding): string | undefined {
+  const margin = (upper - lower) / 2;
   if (!isNoisy(measure) || !exceeds(margin, measure.limit)) return undefined;
   return `The model's answers vary enough to move the ${name} by ${points(margin)} either way, so a drop of ${points(measure.limit)} could go unseen; more cases or \`repeats\` would narrow that.`;
 }

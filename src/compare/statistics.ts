@@ -23,6 +23,11 @@ export function exceeds(value: number, limit: number): boolean {
   return value - limit > 1e-9 * Math.max(1, Math.abs(limit));
 }
 
+/** The upper tail of the standard normal distribution. */
+export function chanceAbove(z: number): number {
+  return (1 - errorFunction(z / Math.SQRT2)) / 2;
+}
+
 /**
  * The chance that head's weighted mean falls this far below base's if, within each case, it is luck which
  * side an answer came from. On passes this is Fisher's exact test stratified by case.
@@ -61,7 +66,7 @@ function normalTail(pools: Pool[]): number {
     ({ values, heads }) => (variance(values) * heads * (values.length - heads)) / (values.length - 1),
   );
   const continuity = pools.reduce((least, { spread }) => Math.min(least, spread), Infinity) / 2;
-  return (1 - errorFunction((shortfall - continuity) / Math.sqrt(2 * scatter))) / 2;
+  return chanceAbove((shortfall - continuity) / Math.sqrt(scatter));
 }
 
 /** Rounding to a grid treats both sides alike, so the test stays exact, and sums can be counted. */
@@ -83,15 +88,18 @@ function exactTail(pools: Pool[]): number {
 
 /** Sum → the chance that head, dealt its answers at random, gets it. */
 function chancesOfSums({ values, heads }: Pool): Map<number, number> {
-  const chances = new Map<number, number>();
-  const deal = (next: number, wanted: number, sum: number, chance: number) => {
-    if (wanted === 0) return void chances.set(sum, (chances.get(sum) ?? 0) + chance);
-    const taken = wanted / (values.length - next);
-    deal(next + 1, wanted - 1, sum + (values[next] ?? 0), chance * taken);
-    if (taken < 1) deal(next + 1, wanted, sum, chance * (1 - taken));
-  };
-  deal(0, heads, 0, 1);
-  return chances;
+  // ways[count] is sum → the ways to reach it with that many of the values seen so far.
+  const ways = Array.from({ length: heads + 1 }, () => new Map<number, number>());
+  ways[0]?.set(0, 1);
+  for (const value of values) {
+    ways.reduceRight((longer, shorter) => {
+      for (const [sum, count] of shorter) longer.set(sum + value, (longer.get(sum + value) ?? 0) + count);
+      return shorter;
+    });
+  }
+  const sums = [...(ways[heads] ?? [])];
+  const deals = total(sums, ([, count]) => count);
+  return new Map(sums.map(([sum, count]) => [sum, count / deals]));
 }
 
 function convolve(chances: Float64Array, added: Map<number, number>) {
