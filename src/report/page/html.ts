@@ -3,7 +3,7 @@ import { xmlText } from "../escape.ts";
 import { headline } from "../headline.ts";
 import type { Report } from "../types.ts";
 import script from "./main.ts?inline";
-import style from "./page.css?inline";
+import style from "./styles/page.css?inline";
 
 const CASES_PER_BLOCK = 500;
 
