@@ -1,3 +1,4 @@
+import type { HistoryStore } from "./history/format.ts";
 import type { Environment } from "./secrets.ts";
 
 /** What the CLI's flags and the Action's inputs have in common. */
@@ -18,6 +19,8 @@ export interface RunOptions {
   batch: boolean;
   /** Null is `--no-cache`. */
   cacheDir: string | null;
+  /** Compare tonight with the nights recorded here, and add it. */
+  history?: HistoryStore;
   env: Environment;
   /** Aborted by SIGINT and SIGTERM. */
   signal: AbortSignal;

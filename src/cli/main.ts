@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { fileURLToPath } from "node:url";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { EXIT_CODES, findingsOfFailure } from "../report-of-run.ts";
@@ -66,6 +67,21 @@ comparingCommand("run", "evaluate the suites that the working tree's changes aff
 comparingCommand("merge <paths...>", "give the verdict from the shards' files or folders")
   .option(...OUT)
   .action(async (paths, flags) => finish(await (await import("./run.ts")).merge(paths, flags)));
+
+comparingCommand("plan", "show what `run` would do and spend, with no call and no key").action(async (flags) =>
+  finish(await (await import("./plan.ts")).plan(flags)),
+);
+
+program
+  .command("demo")
+  .description("evaluate an example pull request, from recorded answers")
+  .option("--model <provider:model>", "ask this model live")
+  .option("--cache-dir <dir>", "with --model, where answers are kept")
+  .option(...OUT)
+  .action(async (flags) => {
+    const example = fileURLToPath(new URL("../examples/tickets", import.meta.url));
+    finish(await (await import("./demo.ts")).demo(flags, example));
+  });
 
 command("review <report>", "grade a sample of a report's judged answers, to measure the judge")
   .option("--suite <name>", "only this suite")

@@ -43,7 +43,7 @@ function summariseAgent(cases: AgentCase[], side: "base" | "head"): AgentSummary
       ),
     );
 
-  const funnels = runs.flatMap(({ funnel }) => funnel ?? []);
+  const funnels = runs.flatMap(({ funnel }) => (funnel ? [funnel] : []));
   const stages = [...new Set(funnels.flatMap(Object.keys))];
   const stopReasons = new Map<string, number>();
   for (const { stopReason } of runs)

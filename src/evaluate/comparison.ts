@@ -32,20 +32,18 @@ export function pairUp(
   };
 }
 
-export function dropLimits(gates: Gates) {
-  return { passRate: gates.max_pass_rate_drop, score: gates.max_score_drop };
-}
-
-export async function qualityOf(
-  { pairs, askAgain }: Pairing,
-  gates: Gates,
-): Promise<QualityFindings | undefined> {
+export async function qualityOf({ pairs, askAgain }: Pairing, gates: Gates): Promise<QualityFindings | undefined> {
   if (pairs.length === 0) return undefined;
   const cases = pairs.map(({ base, head }) => ({
     weight: base.trial.testCase.weight,
     first: { base: base.first, head: head.first },
   }));
-  return compareQuality(cases, dropLimits(gates), (index, draw) => askAgain(pairs[index], draw));
+  const limits = { passRate: gates.max_pass_rate_drop, score: gates.max_score_drop };
+  return compareQuality(cases, limits, async (index, draw) => {
+    const looks = await askAgain(pairs[index], draw);
+    const recorded = pairs[index]?.base.recorded;
+    return recorded ? { base: recorded[draw], head: looks.head } : looks;
+  });
 }
 
 /** Each side's own tokens at list price; judges are left out. */

@@ -7,44 +7,48 @@ import { costOf, latencyOf, pairUp, qualityOf } from "./comparison.ts";
 import { type Estimates, estimatesOf, firstEstimate } from "./estimates.ts";
 import { countUnfinished, criticalFailures, schemaFailures } from "./failures.ts";
 import { summarise } from "./measures.ts";
-import type { AnsweredRecord } from "./record.ts";
+import type { QualityFindings } from "../compare/types.ts";
+import type { AnsweredRecord, BaseKind } from "./record.ts";
 import type { Session } from "./session.ts";
 
-export interface Weighed {
-  evidence: Evidence;
+export interface Comparison {
+  kind: BaseKind;
+  against?: string;
+  quality: QualityFindings;
   estimates: Estimates;
-  /** Against base on its own cases and checks. */
-  estimatesAsWritten: Estimates;
+}
+
+export interface Weighed extends Evidence {
+  comparisons: Comparison[];
 }
 
 /** Asks again where the first answers leave doubt, and gathers what the gates decide on. */
-export async function weighEvidence(
-  session: Session,
-  plan: SuitePlan,
-  records: AnsweredRecord[],
-  pricing: Pricing,
-): Promise<Weighed> {
+export async function weighEvidence(session: Session, plan: SuitePlan, records: AnsweredRecord[], pricing: Pricing): Promise<Weighed> {
   const { gates, repeats } = plan;
-  const pairing = pairUp(session, records, "base", repeats);
-  const pairingAsWritten = pairUp(session, records, "baseAsWritten", repeats);
-  const [quality, qualityAsWritten, cost, latency, judgeAgreement] = await Promise.all([
-    qualityOf(pairing, gates),
-    qualityOf(pairingAsWritten, gates),
-    costOf(pairing, gates, pricing),
-    latencyOf(pairing, gates),
+  async function compareWith(kind: BaseKind, against?: string): Promise<Comparison[]> {
+    const pairing = pairUp(session, records, kind, repeats);
+    const quality = await qualityOf(pairing, gates);
+    return quality ? [{ kind, against, quality, estimates: estimatesOf(pairing.pairs, quality) }] : [];
+  }
+  const live = pairUp(session, records.filter(({ base }) => !base?.recorded), "base", repeats);
+  const [cost, latency, judgeAgreement, ...compared] = await Promise.all([
+    costOf(live, gates, pricing),
+    latencyOf(live, gates),
     agreementOfChangedJudge(session, plan),
+    compareWith("base", plan.base ? undefined : "the reference night"),
+    compareWith("baseAsWritten", "what base scored on its own cases and checks"),
+    compareWith("earlierNights", "the last nights"),
   ]);
   // Last, because every answer seen so far counts toward these.
   const schema = await schemaFailures(session, records, gates);
 
-  const estimates = estimatesOf(pairing.pairs, quality);
-  const head = records.map((record) => estimates.get(record)?.head ?? firstEstimate(record.head));
-  const evidence = {
+  const [[withBase]] = compared;
+  const head = records.map((record) => withBase?.estimates.get(record)?.head ?? firstEstimate(record.head));
+  return {
     head: summarise(head, pricing),
     anyCasePasses: head.some(({ passRate }) => passRate > 0),
     baseCannotRun: plan.baseProblems.length > 0,
-    quality,
-    qualityAsWritten,
+    comparisons: compared.flat(),
     cost,
     latency,
     schema,
@@ -52,7 +56,6 @@ export async function weighEvidence(
     unfinished: countUnfinished(records),
     judgeAgreement,
   };
-  return { evidence, estimates, estimatesAsWritten: estimatesOf(pairingAsWritten.pairs, qualityAsWritten) };
 }
 
 async function agreementOfChangedJudge(

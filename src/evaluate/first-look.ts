@@ -2,7 +2,7 @@ import { CallError } from "../models/types.ts";
 import type { SuitePlan } from "../plan/suite-plan.ts";
 import type { PlannedCase, Trial } from "../plan/trials.ts";
 import { type Problem, problemsOf } from "../problem.ts";
-import { type BaseKind, type CaseRecord, foldAttempts, type SideRecord } from "./record.ts";
+import { type CaseRecord, foldAttempts, type SideRecord } from "./record.ts";
 import { type Attempt, firstSamples, questionOf, type Session } from "./session.ts";
 
 export interface FirstLook {
@@ -14,7 +14,7 @@ export interface FirstLook {
 }
 
 interface Fault {
-  side: "head" | BaseKind;
+  side: "head" | "base" | "baseAsWritten";
   planned: PlannedCase;
   error: unknown;
   whileGrading: boolean;

@@ -16,9 +16,12 @@ export interface SideRecord {
   again?: Map<string, Look>;
   /** The prompt cannot be rendered from this case, so there is nothing to ask again. */
   unanswerable?: boolean;
+  /** A night from the history has these looks, the first included, and no others. */
+  recorded?: Look[];
 }
 
-export type BaseKind = "base" | "baseAsWritten";
+/** What head can be compared with. */
+export type BaseKind = "base" | "baseAsWritten" | "earlierNights";
 
 /** A side is missing where it was not planned, or gave no graded answer. */
 export type CaseRecord = { planned: PlannedCase } & Partial<Record<"head" | BaseKind, SideRecord>>;
@@ -43,7 +46,7 @@ export async function lookAgain(
   draw: string,
   repeats: number,
 ): Promise<Look> {
-  const known = side.unanswerable ? side.first : side.again?.get(draw);
+  const known = side.unanswerable || side.recorded ? side.first : side.again?.get(draw);
   if (known) return known;
   const asking = firstSamples(repeats).map((repeat) => session.attempt(side.trial, `${draw}/${repeat}`));
   const look = foldAttempts(await Promise.all(asking));

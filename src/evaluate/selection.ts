@@ -7,7 +7,12 @@ import { planSuites, type SuitePlan } from "../plan/suite-plan.ts";
 import type { Findings } from "../report-of-run.ts";
 import { refuseUnreachableModels } from "./preflight.ts";
 import { Session } from "./session.ts";
-import { evaluateSuite } from "./suite.ts";
+import type { Config } from "../config/types.ts";
+import type { HistoryStore } from "../history/format.ts";
+import { pastOf, recordTonight, withTonight } from "../history/nightly.ts";
+import { EvaluationError, problemsOf } from "../problem.ts";
+import type { SuiteReport } from "../report/types.ts";
+import { type EvaluatedSuite, evaluateSuite } from "./suite.ts";
 import { reportSuite } from "./suite-report.ts";
 
 /** Plans the selected suites and, once nothing is known to be wrong, hands them to `work`. */
@@ -23,33 +28,56 @@ export async function withPlans<T>(
   });
 }
 
-export async function evaluatePlans(
-  session: Session,
-  plans: SuitePlan[],
-  selection: Selection,
-  { plumbing }: RunOptions,
-): Promise<Findings> {
-  const pricing = await gatePricing(selection);
-  const evaluated = await Promise.all(
-    plans.map((plan) => evaluateSuite(session, plan, { pricing, plumbing })),
+export async function evaluatePlans(session: Session, plans: SuitePlan[], selection: Selection, options: RunOptions): Promise<Findings> {
+  const { config } = selection;
+  const [pricing, history] = await Promise.all([gatePricing(selection), readHistory(selection, options)]);
+  const reported = await Promise.all(
+    plans.map(async (plan): Promise<Reported> => {
+      const past = history && pastOf(plan, history, config.accept);
+      const suite = await evaluateSuite(session, plan, { pricing, plumbing: options.plumbing, past });
+      return { suite, report: reportSuite(suite, config.accept, pricing) };
+    }),
   );
+  // These come after every verdict, so that what they spend can change none.
+  await addBlame(session, reported, config);
+  const problems = options.history ? await addToHistory(session, reported, config, options.history).then(() => [], problemsOf) : [];
+  return { suites: reported.map(({ report }) => report), problems, spend: session.caller.spend(), warnings: session.warnings };
+}
 
-  // Blame comes after every verdict, so that what it spends can change none.
-  const allowance = Math.max(60, Math.floor(session.asked / 4));
-  const reported = evaluated.map((suite) => ({
-    suite,
-    report: reportSuite(suite, selection.config.accept, pricing),
-  }));
+interface Reported {
+  suite: EvaluatedSuite;
+  report: SuiteReport;
+}
+
+async function addBlame(session: Session, reported: Reported[], config: Config): Promise<void> {
   const failing = reported.filter(({ report }) => report.verdict === "fail").length;
-  const suites = await Promise.all(
-    reported.map(async ({ suite, report }) => ({
-      ...report,
-      promptChanges: await promptChangesOf(suite.plan),
-      ...(report.verdict === "fail" &&
-        (await blameSuite(session, suite, selection.config, allowance / failing))),
-    })),
+  const allowance = Math.max(60, session.asked / 4) / failing;
+  await Promise.all(
+    reported.map(async ({ suite, report }) => {
+      report.promptChanges = await promptChangesOf(suite.plan);
+      if (report.verdict === "fail") Object.assign(report, await blameSuite(session, suite, config, allowance));
+    }),
   );
-  return { suites, spend: session.caller.spend(), warnings: session.warnings };
+}
+
+function readHistory({ revisions }: Selection, { history, tier, model, judge, plumbing }: RunOptions) {
+  if (history && (revisions.base || tier !== "full" || model || judge || plumbing)) {
+    throw new EvaluationError({
+      message: "Only a scheduled run, with the suites' own models and the full tier, may use the history.",
+    });
+  }
+  return history?.read();
+}
+
+async function addToHistory(session: Session, reported: Reported[], config: Config, store: HistoryStore): Promise<void> {
+  const finished = reported.filter(({ report }) => report.verdict !== "error");
+  const tonights = await Promise.all(finished.map(({ suite, report }) => recordTonight(session, suite, report, !config.private)));
+  if (tonights.length === 0) return;
+  await store.update((history) => {
+    const updated = withTonight(history, tonights, config.suites.map(({ name }) => name));
+    for (const { report } of finished) report.trend = updated.suites.find(({ name }) => name === report.name)?.trend;
+    return updated;
+  });
 }
 
 /** Base's prices win, and a PR cannot undercut a list price. */

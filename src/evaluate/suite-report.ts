@@ -6,22 +6,26 @@ import type { CaseReport, SuiteReport, Summary } from "../report/types.ts";
 import { reportCase } from "./case-report.ts";
 import { type Estimate, type Estimates, estimatesOf, firstEstimate } from "./estimates.ts";
 import { summarise } from "./measures.ts";
-import type { CaseRecord } from "./record.ts";
+import { referenceFingerprint } from "../history/nightly.ts";
+import type { BaseKind, CaseRecord } from "./record.ts";
 import type { EvaluatedSuite } from "./suite.ts";
 
 export function reportSuite(evaluated: EvaluatedSuite, accept: string[], pricing: Pricing): SuiteReport {
-  const { plan, records, problems, gates, weighed } = evaluated;
-  const estimates = weighed?.estimates ?? estimatesOf(answeredByBoth(records));
+  const { plan, records, problems, gates, past } = evaluated;
+  const withBase = comparisonOf(evaluated, "base");
+  const estimates = withBase?.estimates ?? estimatesOf(answeredByBoth(records));
   const failed = problems.length === 0 && gates.some(({ status }) => status === "fail");
-  const accepted = failed && accept.includes(plan.fingerprint);
-  const quality = weighed?.evidence.quality;
+  const dropsFromReference = past && gates.some(({ name, status }) => status === "fail" && name.endsWith("_drop"));
+  const fingerprint = dropsFromReference ? referenceFingerprint(past) : plan.fingerprint;
+  const accepted = failed && accept.includes(fingerprint);
+  const quality = withBase?.quality;
   const cases = records.map((record) =>
     reportCase(record, shownEstimate(evaluated, record) ?? estimates.get(record), pricing),
   );
   return {
     name: plan.name,
     verdict: problems.length > 0 ? "error" : failed && !accepted ? "fail" : "pass",
-    fingerprint: plan.fingerprint,
+    fingerprint,
     accepted,
     dropped: !plan.head,
     reasons: plan.reasons,
@@ -44,10 +48,14 @@ export function reportSuite(evaluated: EvaluatedSuite, accept: string[], pricing
   };
 }
 
-/** A case that head's own yardstick excuses, but base's does not, is shown as base saw it. */
+/** A case that only another comparison finds broken is shown as that one saw it. */
 export function shownEstimate({ weighed }: EvaluatedSuite, record: CaseRecord): Estimate | undefined {
-  const [main, asWritten] = [weighed?.estimates.get(record), weighed?.estimatesAsWritten.get(record)];
-  return asWritten?.trend === "broken" && main?.trend !== "broken" ? asWritten : main;
+  const estimates = weighed?.comparisons.map((comparison) => comparison.estimates.get(record)) ?? [];
+  return estimates.find((estimate) => estimate?.trend === "broken") ?? estimates[0];
+}
+
+function comparisonOf({ weighed }: EvaluatedSuite, kind: BaseKind) {
+  return weighed?.comparisons.find((comparison) => comparison.kind === kind);
 }
 
 function answeredByBoth(records: CaseRecord[]) {
@@ -88,8 +96,10 @@ function agentCase({ base, head, change }: CaseReport, record: CaseRecord | unde
   return { base: base?.agent, head: head?.agent, relevant, broken: change === "broken" };
 }
 
-function notesOn({ plan, records, weighed }: EvaluatedSuite, estimates: Estimates): string[] {
-  const { quality, qualityAsWritten } = weighed?.evidence ?? {};
+function notesOn(evaluated: EvaluatedSuite, estimates: Estimates): string[] {
+  const { plan, records, weighed, past } = evaluated;
+  const quality = comparisonOf(evaluated, "base")?.quality;
+  const qualityAsWritten = comparisonOf(evaluated, "baseAsWritten")?.quality;
   const percent = (rate: number) => `${Number((rate * 100).toFixed(1))}%`;
   const unpaired = weighed && estimates.size > 0 ? records.length - estimates.size : 0;
   const differsAsWritten =
@@ -102,6 +112,7 @@ function notesOn({ plan, records, weighed }: EvaluatedSuite, estimates: Estimate
     unpaired > 0
       ? `Base could not answer ${unpaired} of the ${records.length} cases; the table leaves them out.`
       : [],
+    past ? `Base is the reference night, ${past.reference.date.slice(0, 10)}.` : [],
     quality?.blindSpot ?? [],
   ].flat();
 }

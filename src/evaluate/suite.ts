@@ -1,4 +1,6 @@
 import { applyGates, applyPlumbingGates, droppedSuiteGate } from "../gates/gates.ts";
+import type { SuiteHistory } from "../history/format.ts";
+import { withRecordedBases } from "../history/nightly.ts";
 import type { Pricing } from "../models/prices.ts";
 import type { SuitePlan } from "../plan/suite-plan.ts";
 import { type Problem, problemsOf } from "../problem.ts";
@@ -16,11 +18,14 @@ export interface EvaluatedSuite {
   gates: GateResult[];
   /** Absent where the suite could not finish, or was dropped. */
   weighed?: Weighed;
+  /** The recorded nights that stood in for a base. */
+  past?: SuiteHistory;
 }
 
 export interface Judging {
   pricing: Pricing;
   plumbing: boolean;
+  past?: SuiteHistory;
 }
 
 export async function evaluateSuite(
@@ -31,16 +36,17 @@ export async function evaluateSuite(
   if (!planned.head)
     return { plan: planned, records: [], problems: [], gates: [droppedSuiteGate(planned.subjectChanged)] };
 
-  const { records, problems, baseProblems } = await takeFirstLook(session, planned);
-  if (problems.length > 0)
-    return { plan: planned, records, problems: [...problems, ...baseProblems], gates: [] };
+  const { pricing, plumbing, past } = judging;
+  const { problems, baseProblems, ...look } = await takeFirstLook(session, planned);
+  const records = past ? withRecordedBases(look.records, past) : look.records;
+  if (problems.length > 0) return { plan: planned, records, problems: [...problems, ...baseProblems], gates: [] };
 
   const plan = { ...planned, baseProblems: [...planned.baseProblems, ...baseProblems] };
   try {
     // With no problem, head answered every case.
-    const weighed = await weighEvidence(session, plan, records as AnsweredRecord[], judging.pricing);
-    const gates = (judging.plumbing ? applyPlumbingGates : applyGates)(weighed.evidence, plan.gates);
-    return { plan, records, problems, gates, weighed };
+    const weighed = await weighEvidence(session, plan, records as AnsweredRecord[], pricing);
+    const gates = (plumbing ? applyPlumbingGates : applyGates)(weighed, plan.gates);
+    return { plan, records, problems, gates, weighed, past };
   } catch (error) {
     return { plan, records, problems: problemsOf(error), gates: [] };
   }

@@ -24,11 +24,8 @@ export interface Evidence {
   head: Summary;
   anyCasePasses: boolean;
   baseCannotRun: boolean;
-  quality?: QualityFindings;
-  /** Head against what base scored on its own cases and checks. */
-  qualityAsWritten?: QualityFindings;
-  /** Scheduled runs: tonight against each kind of recorded night. */
-  nights?: { against: string; quality: QualityFindings }[];
+  /** With base on head's yardstick first; `against` names any other comparison. */
+  comparisons: { against?: string; quality: QualityFindings }[];
   cost?: CostEvidence;
   latency?: Rise;
   critical: FailureCount;

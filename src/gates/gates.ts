@@ -1,4 +1,4 @@
-import type { Finding, QualityFindings, Status } from "../compare/types.ts";
+import type { Finding, Status } from "../compare/types.ts";
 import type { Gates } from "../config/types.ts";
 import type { GateResult } from "../report/types.ts";
 import type { CostEvidence, Evidence, FailureCount, Rise } from "./evidence.ts";
@@ -62,17 +62,10 @@ function ranked(outcomes: Record<string, Outcome>): GateResult[] {
     .sort((a, b) => SEVERITY[a.status] - SEVERITY[b.status]);
 }
 
-function dropGate(evidence: Evidence, measure: "passRate" | "score", limit: number): Outcome {
-  const comparisons: { against?: string; quality?: QualityFindings }[] = [
-    { quality: evidence.quality },
-    { against: "what base scored on its own cases and checks", quality: evidence.qualityAsWritten },
-    ...(evidence.nights ?? []),
-  ];
+function dropGate({ comparisons }: Evidence, measure: "passRate" | "score", limit: number): Outcome {
   const name = measure === "passRate" ? "pass rate" : "score";
   return comparisons
-    .flatMap(({ against, quality }) =>
-      quality ? [describeDrop(name, quality[measure], limit, against)] : [],
-    )
+    .map(({ against, quality }) => describeDrop(name, quality[measure], limit, against))
     .sort((a, b) => SEVERITY[a.status] - SEVERITY[b.status])[0];
 }
 

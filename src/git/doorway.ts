@@ -4,7 +4,7 @@ import type { Environment } from "../secrets.ts";
 
 /** The one doorway to git. A non-zero exit is an EvaluationError. */
 export interface Git {
-  text(args: string[]): Promise<string>;
+  text(args: string[], input?: string): Promise<string>;
   blob(id: string): Promise<Buffer>;
   /** Git in another folder, without the variables by which a hook points it at this repository's index. */
   elsewhere(folder: string): Git;
@@ -27,8 +27,9 @@ export function withGitConfig(env: Environment, settings: string[]): Environment
 
 export function gitIn(folder: string, inherited: Environment): Git {
   const env = { ...inherited, GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0" };
-  const git = simpleGit({
+  const git = (input?: string) => simpleGit({
     baseDir: folder,
+ input: () => input,
     // The environment is the user's own: git should behave as it does in their shell.
     allowEnvironment: Object.keys(env),
     unsafe: { allowUnsafeConfigEnvCount: true },
@@ -38,12 +39,14 @@ export function gitIn(folder: string, inherited: Environment): Git {
       error ?? (exitCode === 0 ? undefined : Buffer.from(`exit code ${exitCode}`)),
   }).env(env);
 
-  const explained = (command: string | undefined) => (error: Error) => {
-    throw new EvaluationError({ message: `git ${command} failed: ${error.message.trim().split("\n")[0]}` });
+  const explained = (args: string[]) => (error: Error) => {
+    const lines = error.message.trim().split("\n");
+    const cause = lines.find((line) => /^(fatal|error):/.test(line)) ?? lines[0];
+    throw new EvaluationError({ message: `git ${args.find((arg) => /^[a-z-]+$/.test(arg) && arg !== "-c")} failed: ${cause}` });
   };
   return {
-    text: (args) => git.raw(args).catch(explained(args[0])),
-    blob: (id) => git.binaryCatFile(["blob", id]).catch(explained("cat-file")),
+    text: (args, input) => git(input).raw(args).catch(explained(args)),
+    blob: (id) => git().binaryCatFile(["blob", id]).catch(explained(["cat-file"])),
     elsewhere: (other) => gitIn(other, withoutRepositoryVariables(inherited)),
   };
 }

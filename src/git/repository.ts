@@ -8,7 +8,7 @@ import { repositoryPath, type WorkingTreeOptions, workingTree } from "./working-
 
 export interface Repository {
   root: string;
-  git(args: string[]): Promise<string>;
+  git(args: string[], input?: string): Promise<string>;
   /** The commit's id, if this clone has it. */
   resolve(ref: string): Promise<string | null>;
   /** Turns a path relative to the folder that was opened into one relative to the root. */

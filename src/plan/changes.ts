@@ -109,7 +109,11 @@ export async function fingerprintOf(
       if (path !== configPath) covered.push(path, await revision.idOf(path));
     }
   }
-  // A leading letter keeps YAML from reading it as a number.
+  return fingerprintFrom(covered);
+}
+
+/** Its leading letter keeps YAML from reading it as a number. */
+export function fingerprintFrom(covered: unknown): string {
   const hex = digest(covered);
   return `${"abcdef"[Number.parseInt(hex.slice(-4), 16) % 6]}${hex.slice(0, 11)}`;
 }

@@ -75,7 +75,7 @@ function runsScorer({ yardstick }: CheckedCase): boolean {
   return yardstick.some(({ type }) => type === "command");
 }
 
-function canRender(subject: Subject, vars: JsonObject): boolean {
+export function canRender(subject: Subject, vars: JsonObject): boolean {
   try {
     subject.question("", vars);
     return true;
