@@ -4,6 +4,7 @@ import { isObject, type Json } from "../json.ts";
 import { mapOrReportAll } from "../problem.ts";
 import { isKnownKey } from "./keys.ts";
 import { type Format, type Row, refuse, refuseTooManyCases } from "./row.ts";
+import { refuseCutText } from "./slips.ts";
 
 const LIST_KEYS = ["cases", "tests"];
 /** With these, a promptfoo config adds to its tests. */
@@ -18,9 +19,11 @@ export async function documentRows(text: string, file: string, format: "yaml" | 
   if (!path) return [toRow(parsed.value, parsed.asTyped, { format, file, line: parsed.lineOf([]) })];
   const [values, typed] = [listAt(parsed.value, path), listAt(parsed.asTyped, path)];
   refuseTooManyCases(values.length, file);
-  return mapOrReportAll(values.keys(), (index) =>
+  const rows = await mapOrReportAll(values.keys(), (index) =>
     toRow(values[index], typed[index], { format, file, line: parsed.lineOf([...path, index]) }),
   );
+  if (format === "yaml") refuseCutText(text, rows);
+  return rows;
 }
 
 export function listAt(tree: Json, [key]: string[]): Json[] {

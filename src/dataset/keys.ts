@@ -24,8 +24,10 @@ export function isKnownKey(typed: string): boolean {
 
 /** ` Expected ` is `expected`. A variable's name keeps its case. */
 export function standardKey(typed: string): string {
-  const lower = typed.trim().toLowerCase();
-  return lower === "input" || CASE_KEYS.has(lower) ? lower : typed.trim();
+  const key = typed.trim();
+  const lower = key.toLowerCase();
+  const isRecapitalised = /^(EXPECTED_[^a-z]+|Expected_[^A-Z]+)$/.test(key);
+  return lower === "input" || CASE_KEYS.has(lower) || isRecapitalised ? lower : key;
 }
 
 /** Keys whose loss would let a bad answer pass. Short words such as `id` have too many innocent neighbours. */

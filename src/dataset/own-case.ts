@@ -8,6 +8,7 @@ import { type Row, refuse } from "./row.ts";
 /** The case that a row in our own keys stands for. Its id is "" where the row gives none. */
 export function toCase(row: Row, typedBooleans: boolean): Case {
   const { file, line, asTyped } = row;
+  if (asTyped.input === null) refuseMissingValue(row, "input");
   const notes = asText(asTyped.notes ?? "");
   return {
     id: idOf(row),
@@ -86,14 +87,13 @@ function expectationsOf(row: Row): Expectations {
 /** Programs write null for "none", but in YAML it is a value left out, mis-indented or taken for a comment. */
 function given(row: Row, key: string): Json | undefined {
   const value = row.asTyped[key];
-  if (value === null && row.format === "yaml") {
-    refuse(
-      row,
-      `"${key}" has no value.`,
-      'Indent its value under it, and put quotes around "null" or text that starts with #.',
-    );
-  }
+  if (value === null && row.format === "yaml") refuseMissingValue(row, key);
   return value ?? undefined;
+}
+
+function refuseMissingValue(row: Row, key: string): never {
+  const help = 'Give it one, indented under it; put quotes around "null" and text that starts with #.';
+  return refuse(row, `"${key}" has no value.`, help);
 }
 
 function schemaOf(row: Row): Expectations["schema"] {

@@ -8,13 +8,15 @@ const SWALLOWED = /\n *(?:(checks): *(?:\[|\n *- )|(critical): *true\s*(?:\n|$)|
 
 /** Gives a function that refuses a row in which a key has become a variable by mistake. */
 export function slipGuard(columns: Record<string, string>): (row: Row) => void {
-  const innocent = new Set<string>();
+  const settled = new Set<string>();
   return (row) => {
     for (const [key, value] of Object.entries(row.asTyped)) {
       if (Object.hasOwn(columns, key)) continue;
       if (key === "vars" || key === "inputs" || !isCaseKey(key)) refuseNestedKey(row, key, value);
-      if (isCaseKey(key) || innocent.has(key)) continue;
+      if (isCaseKey(key) || settled.has(key)) continue;
       const intended = intendedKey(key);
+      // A header is reported once, not for each row.
+      if (!intended || row.format === "table") settled.add(key);
       if (intended) {
         refuse(
           row,
@@ -22,7 +24,6 @@ export function slipGuard(columns: Record<string, string>): (row: Row) => void {
           `Did you mean "${intended}"? If it is a variable, say so in the suite: columns: { ${key}: ${key} }.`,
         );
       }
-      innocent.add(key);
     }
   };
 }
@@ -44,4 +45,25 @@ function keysInside(value: Json, { format }: Row): string[] {
     return format === "yaml" ? (SWALLOWED.exec(value)?.slice(1).filter(Boolean) ?? []) : [];
   const last = Array.isArray(value) ? value.at(-1) : value;
   return isObject(last) ? Object.keys(last) : [];
+}
+
+const BEFORE_NUMBER_SIGN = /^[ -]*\w+: +([^\s"'#][^\n#]*) #\d/gm;
+
+/** YAML reads `input: Where is order #12?` as "Where is order" and a comment. */
+export function refuseCutText(text: string, rows: Row[]): void {
+  const cut = new Set<Json>(Array.from(text.matchAll(BEFORE_NUMBER_SIGN), ([, kept = ""]) => kept.trimEnd()));
+  if (cut.size === 0) return;
+  for (const row of rows) {
+    const { id, notes, critical, smoke, ...texts } = row.value;
+    const values = Object.values(texts).flatMap((value) =>
+      isObject(value) ? Object.values(value) : [value],
+    );
+    const found = values.find((value) => cut.has(value));
+    if (found === undefined) continue;
+    refuse(
+      row,
+      `The text "${found}" is cut off where # starts a comment.`,
+      "Put quotes around the whole text or, if it is a comment, a space after the #.",
+    );
+  }
 }

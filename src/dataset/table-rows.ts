@@ -13,6 +13,7 @@ export async function tableRows(text: string, file: string, foreignNames: string
   refuseTitle(header, rows, file, foreignNames);
   const names = header.cells.map((name) => name.trim());
   refuseRepeatedName(names, { file, line: header.line });
+  refuseTotals(rows.at(-1), file);
   // pandas and R write their row numbers as a first column with no name.
   const isNumbered = names[0] === "" && rows.every(({ cells }) => /^\d+$/.test(cells[0] ?? ""));
   return mapOrReportAll(rows, ({ cells, line }) => {
@@ -37,6 +38,13 @@ function refuseTitle(header: TableRow, rows: TableRow[], file: string, foreignNa
     `This row looks like a title, and line ${trueHeader.line} like the header.`,
     TITLE_HELP,
   );
+}
+
+function refuseTotals(last: TableRow | undefined, file: string): void {
+  const [label = "", ...rest] = last?.cells.map((cell) => cell.trim()) ?? [];
+  const isTotals =
+    /^(grand )?(totals?|sum):?$/i.test(label) && rest.includes("") && !/\p{L}/u.test(rest.join(""));
+  if (isTotals) refuse({ file, line: last?.line }, "This row looks like totals, not a case.", "Delete it.");
 }
 
 function refuseRepeatedName(names: string[], place: { file: string; line: number }): void {

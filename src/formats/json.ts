@@ -49,7 +49,7 @@ function offsetOfMistake(message: string, text: string): number {
   return cut ? text.indexOf(excerpt) + 10 : 0;
 }
 
-const TOKEN = /"|[{}[\]]|-?\d[\d.eE+-]*/g;
+const TOKEN = /"|[{}[\]]|-?\d[\d.eE+-]*|true|false|null/g;
 const COLON = /\s*:/y;
 
 /** Finds in valid JSON what JSON.parse hides: repeated keys, the spelling of numbers and where items start. */
@@ -67,7 +67,7 @@ function scan(text: string, { file, lineAt }: Origin) {
       open.pop();
       continue;
     }
-    if (open.indexOf(null) === open.length - 1 && open.length <= 2) items.get(topKey)?.push(index);
+    if (open.at(-1) === null && open.length === (open[0] ? 2 : 1)) items.get(topKey)?.push(index);
     if (token === "{" || token === "[") {
       if (open.push(token === "{" ? new Set() : null) <= LIMITS.nestingDepth) continue;
       throw refuse(index, `This JSON is nested more than ${LIMITS.nestingDepth} levels deep.`, "Flatten it.");
@@ -82,7 +82,7 @@ function scan(text: string, { file, lineAt }: Origin) {
       if (open.length > 1) continue;
       topKey = key;
       items.set(key, []);
-    } else if (String(Number(token)) !== token) {
+    } else if (/\d/.test(token) && String(Number(token)) !== token) {
       typedText += `${text.slice(copied, index)}"${token}"`;
       copied = TOKEN.lastIndex;
     }

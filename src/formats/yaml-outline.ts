@@ -1,4 +1,11 @@
-import { EVENT_ID, type Event, getScalarValue, YAMLException } from "js-yaml";
+import {
+  COLLECTION_STYLE,
+  EVENT_ID,
+  type Event,
+  getScalarValue,
+  type MappingEvent,
+  YAMLException,
+} from "js-yaml";
 import { LIMITS } from "../limits.ts";
 
 /** How large and deep a node is once its aliases are written out. */
@@ -90,11 +97,11 @@ export class Outline {
 
   private measureChildren(node: number): Extent {
     const extent = { chars: PUNCTUATION_CHARS, depth: 1 };
-    const isMapping = this.events[node]?.type === EVENT_ID.MAPPING;
+    const parent = this.events[node];
     let at = node + 1;
     for (let index = 0; this.events[at]?.type !== EVENT_ID.POP; at = this.after(at), index++) {
       const child = this.measure(at);
-      if (isMapping && index % 2 === 0 && child.depth > 0) this.refuse(at, "a key is not text");
+      if (parent?.type === EVENT_ID.MAPPING && index % 2 === 0) this.refuseOddKey(at, child, parent);
       extent.chars += child.chars;
       extent.depth = Math.max(extent.depth, child.depth + 1);
       if (extent.chars > LIMITS.expandedYamlChars) {
@@ -106,6 +113,14 @@ export class Outline {
     }
     this.ends[node] = at + 1;
     return extent;
+  }
+
+  /** Both are valid YAML, and neither is what was meant: `{{name}}`, and `{ input: Hello, world }`. */
+  private refuseOddKey(key: number, { depth }: Extent, { style }: MappingEvent): void {
+    if (depth > 0) this.refuse(key, "a key is not text");
+    const value = this.events[key + 1];
+    const isMissing = value?.type === EVENT_ID.SCALAR && value.valueStart < 0;
+    if (isMissing && style === COLLECTION_STYLE.FLOW) this.refuse(key, "a key between { and } has no value");
   }
 
   private refuse(node: number, reason: string): never {
