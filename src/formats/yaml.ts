@@ -69,10 +69,10 @@ function construct(source: string, events: Event[], read: ScalarReading): Json {
 function explain({ reason, mark }: YAMLException, text: string, file: string): Problem {
   const line = mark && mark.line + 1;
   // The mistake is often on the line above the one where the parser gives up.
-  const source = text.split(/
-?|
-/, line ?? 0).slice(-2).join("
-");
+  const source = text
+    .split(/\r\n?|\n/, line ?? 0)
+    .slice(-2)
+    .join("\n");
   const cause = reason.startsWith("nesting")
     ? `it is nested more than ${LIMITS.nestingDepth} levels deep`
     : reason;
@@ -88,7 +88,8 @@ function wayOut(reason: string, source: string): string {
   if (reason.includes("documents")) return "Remove the --- lines between them.";
   if (/(^|[-:,[])\s{0,9}\{\{/.test(source))
     return 'Put quotes around text that starts with {{, as in "{{name}}".';
-  if (reason.includes("no value")) return "Put quotes around text that holds a comma, and a space after each colon.";
+  if (reason.includes("no value"))
+    return "Put quotes around text that holds a comma, and a space after each colon.";
   if (/^ *\t/m.test(source)) return "Indent with spaces: YAML allows no tabs there.";
   if (source.includes("\u00A0")) return "Replace the no-break space near this line with an ordinary one.";
   return 'Check the indentation, and put quotes around text that holds ": " or starts with a symbol.';

@@ -31,8 +31,8 @@ export const TRANSLATIONS = new Map<string, Translation>([
   ["equals", ({ value, plain }) => ({ type: "exact", value: Array.isArray(value) ? [plain] : value })],
   ["contains", contains({})],
   ["icontains", contains({ ignore_case: true })],
-  ["contains-all", containsEach({})],
-  ["icontains-all", containsEach({ ignore_case: true })],
+  ["contains-all", containsEach({ any: false })],
+  ["icontains-all", containsEach({ any: false, ignore_case: true })],
   ["contains-any", containsEach({ any: true })],
   ["icontains-any", containsEach({ any: true, ignore_case: true })],
   [
