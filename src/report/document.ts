@@ -68,6 +68,17 @@ export function clipStart(text: string, most: number): string {
   return text.length <= most ? text : `…${text.slice(1 - most).replace(/^\p{Cs}/u, "")}`;
 }
 
+const MOST_LINES = 4;
+
+/** One side of a `diff` block: the first few lines, each after its sign. */
+export function signedLines(sign: string, text: string, chars: number): string[] {
+  const lines = clip(text, chars)
+    .split(/\r?\n/)
+    .filter((line) => line.trim() !== "");
+  const shown = lines.length > MOST_LINES ? [...lines.slice(0, MOST_LINES), "…"] : lines;
+  return shown.map((line) => `${sign} ${line}`);
+}
+
 /** Shortens every list, table and text to what `detail` allows. */
 export function abridge(blocks: Block[], detail: Detail): Block[] {
   const clipLine = (line: Line) => line.map((span) => clipSpan(span, detail.chars));

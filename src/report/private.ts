@@ -20,6 +20,8 @@ function privateSuite(suite: SuiteReport): SuiteReport {
     cases: suite.cases.map(privateCase),
     // A prompt's examples are often cases.
     blame: suite.blame.map((part) => (part.setting === "model" ? part : { ...part, before: "", after: "" })),
+    blameNote: suite.blameNote && ownWords(suite.blameNote),
+    notes: suite.notes.map(ownWords),
     promptChanges: [],
     agent: agent && {
       ...agent,
@@ -70,6 +72,23 @@ function privateAgent(summary: AgentSummary): AgentSummary {
   return { ...summary, stopReasons: Object.fromEntries(counts) };
 }
 
-function privateProblem({ message, file, line }: Problem): Problem {
-  return { message: message.split(/: |["\n]/, 1)[0] ?? "", file, line };
+function privateProblem({ message, help = "", file, line }: Problem): Problem {
+  const cause = ownWords(message);
+  // Advice about a file can name what is in it, and help of several lines is a log.
+  const isAdvice = !help.includes("\n") && (!file || ownWords(help) === help);
+  const advice = [isAdvice && help, (cause !== message || !isAdvice) && HIDDEN].filter(Boolean).join(" ");
+  return { message: cause, help: advice || undefined, file, line };
+}
+
+const HIDDEN = "The rest is hidden by `private: true`; a local run without it shows all.";
+
+// Messages quote data in quotation marks or brackets, after a colon, on further lines, or after these words.
+const QUOTATION = /["[{\n]|: |(?<=Cannot render|replied|reply was) /;
+const NAME = /^Case "[^"\n]*"[^:"\n]*: |\b(?:case|suite|variable|scorer) "[^"\n]*"|"\w+:" models/gi;
+
+/** A message up to where it might begin to quote. The names of cases and suites are public. */
+function ownWords(text: string): string {
+  const blank = (found: string) => "x".repeat(found.length);
+  const end = text.replace(NAME, blank).search(QUOTATION);
+  return end < 0 ? text : `${text.slice(0, end).trimEnd()} …`;
 }

@@ -1,9 +1,8 @@
-import { type Block, clip, code, joined, type Line, paragraph } from "../document.ts";
+import { type Block, code, joined, type Line, paragraph, signedLines } from "../document.ts";
 import type { Blame, SuiteReport } from "../types.ts";
 
 const MOST_CAUSES = 3;
 const MOST_PARTS = 4;
-const MOST_LINES = 4;
 
 /** Each likely cause with its evidence, and the edit itself. */
 export function blameBlocks({ blame, blameNote }: SuiteReport): Block[] {
@@ -45,13 +44,4 @@ function placeOf({ file, line, setting }: Blame): Line {
 
 function editOf({ before, after }: Blame): string[] {
   return [...signedLines("-", before, 240), ...signedLines("+", after, 240)];
-}
-
-/** One side of a `diff` block: the first few lines, each after its sign. */
-export function signedLines(sign: string, text: string, chars: number): string[] {
-  const lines = clip(text, chars)
-    .split(/\r?\n/)
-    .filter((line) => line.trim() !== "");
-  const shown = lines.length > MOST_LINES ? [...lines.slice(0, MOST_LINES), "…"] : lines;
-  return shown.map((line) => `${sign} ${line}`);
 }

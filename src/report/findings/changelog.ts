@@ -12,10 +12,10 @@ import {
   label,
   type Mark,
   paragraph,
+  signedLines,
 } from "../document.ts";
 import { counted, score, whole } from "../format.ts";
 import type { CaseReport, CaseSide, Report, SuiteReport } from "../types.ts";
-import { signedLines } from "./blame.ts";
 
 const QUOTED_CHARS = 300;
 const CONTEXT_CHARS = 70;

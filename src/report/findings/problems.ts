@@ -14,18 +14,34 @@ import type { SuiteReport } from "../types.ts";
 
 const MOST_IDS = 5;
 
-/** Each problem's place, cause and way out. What follows its first line is a log, of which the end matters. */
 export function problemBlocks(problems: Problem[], detail: Detail, mark?: Mark): Block[] {
-  const shown = problems.slice(0, detail.items).flatMap(({ file, line, message, help }): Block[] => {
-    const [cause = "", ...rest] = message.trim().split("\n");
+  const shown = problems.slice(0, detail.items).flatMap(({ file, line, message, help = "" }): Block[] => {
     const lead: Line = mark ? [{ mark }, " "] : [];
     if (file) lead.push(code(line ? `${file}:${line}` : file), ": ");
-    if (rest.length === 0) return paragraph([...lead, cause, ...(help ? [" ", help] : [])]);
-    const log: Block = { kind: "code", language: "text", text: clipStart(rest.join("\n"), detail.chars) };
-    return [...paragraph([...lead, cause]), log, ...paragraph(help ? [help] : [])];
+    // What follows the first line is a log, of which the end matters most.
+    const logOf = (lines: string[]): Block[] =>
+      lines.length > 0
+        ? [{ kind: "code", language: "text", text: clipStart(lines.join("\n"), detail.chars) }]
+        : [];
+    const [cause = "", ...said] = message.trim().split("\n");
+    const [advice = "", ...log] = help.trim().split("\n");
+    const texts =
+      said.length > 0
+        ? [...paragraph([...lead, ...sentence(cause)]), ...logOf(said), ...paragraph(sentence(advice))]
+        : paragraph([...lead, ...sentence(cause), ...sentence(advice && ` ${advice}`)]);
+    return [...texts, ...logOf(log)];
   });
   const hidden = problems.length - detail.items;
   return [...shown, ...paragraph(hidden > 0 ? [`And ${whole(hidden)} more.`] : [])];
+}
+
+const MOST_CODE_SPANS = 3;
+
+/** Messages put commands and settings in backticks. */
+function sentence(text: string): Line {
+  const pieces = text.split(/(?<!\S)`([^`]+)`(?![\w`])/);
+  if (pieces.length > MOST_CODE_SPANS * 2 + 1) return [text];
+  return pieces.map((piece, index) => (index % 2 === 1 ? code(piece) : piece)).filter(Boolean);
 }
 
 export function missingCases({ cases }: SuiteReport): Line {

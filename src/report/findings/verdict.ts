@@ -95,7 +95,7 @@ function outcomeOf({ cases }: SuiteReport): string {
   }
   const broken = scored.filter(({ change }) => change === "broken");
   if (broken.length === 0) return `None of ${all} broke`;
-  const stayed = broken.every(({ head }) => head && head.asked > 1 && head.passed === 0);
+  const stayed = broken.every(({ head }) => head && head.asked > 1);
   return `${whole(broken.length)} of ${all} broke${stayed ? " and stayed broken when asked again" : ""}`;
 }
 

@@ -38,11 +38,10 @@ const nameOf = (value: Json | undefined) =>
 
 function labelled({ id, labels, base, head }: CaseReport, field: string): Labelled[] {
   if (!head || !labels || !Object.hasOwn(labels, field)) return [];
-  const allowed = [labels[field]].flat().map(nameOf);
-  const given = (side: CaseSide) => nameOf(field ? fieldOf(side.answer, field) : side.answer);
-  const expected = allowed.find((name) => name === given(head)) ?? allowed[0] ?? OTHER;
+  const expected = nameOf(labels[field]);
   // An answer that passed is right even where it is not spelled like the label.
-  const answered = (side: CaseSide) => (side.pass || allowed.includes(given(side)) ? expected : given(side));
+  const answered = ({ pass, answer }: CaseSide) =>
+    pass ? expected : nameOf(field ? fieldOf(answer, field) : answer);
   return [{ id, expected, base: base ? answered(base) : undefined, head: answered(head) }];
 }
 
