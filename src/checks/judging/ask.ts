@@ -12,7 +12,7 @@ export async function askJudge(
   models: string[],
   rubric: Rubric,
   material: Material,
-  { caller, caseId, timeoutSeconds }: GradingContext,
+  { caller, timeoutSeconds }: GradingContext,
 ): Promise<Verdict> {
   const messages = judgeMessages(rubric, material);
   const attempts = models.flatMap((model, index) => {
@@ -32,8 +32,9 @@ export async function askJudge(
     last = `${quote(reply.text, 200)}${reply.cut ? ` (${reply.cut})` : ""}`;
   }
   return fault(
-    `The judge ${models.at(-1)} gave no readable verdict of its own on case "${caseId}" in ${SAMPLES.length} tries. Its last reply was ${last}.`,
-    `It must give one JSON object with an integer from 0 to ${rubric.scale} for each criterion. Use a more capable judge.`,
+    `The judge ${models.at(-1)} gave no readable verdict of its own in ${SAMPLES.length} tries.`,
+    `It must give one JSON object with an integer from 0 to ${rubric.scale} for each criterion, but last ` +
+      `replied ${last}. Use a more capable judge.`,
   );
 }
 

@@ -18,15 +18,12 @@ export const command: CheckKind = {
     const { score, pass = null, reason = null, error = null } = reply;
     const scorer = `The scorer "${check.command}"`;
     if (error !== null) {
-      fault(
-        `${scorer} failed on case "${caseId}": ${shorten(asText(error), 500)}`,
-        "Fix the scorer or the case.",
-      );
+      fault(`${scorer} failed: ${shorten(asText(error), 500)}`, "Fix the scorer or the case.");
     }
     if (typeof score !== "number" || score < 0 || score > 1 || (pass !== null && typeof pass !== "boolean")) {
       fault(
-        `${scorer} replied ${quote(reply, 200)} for case "${caseId}".`,
-        'It must give a "score" from 0 to 1, and may add "pass" (true or false) and "reason".',
+        `${scorer} gave no usable score.`,
+        `It must give a "score" from 0 to 1, and may add "pass" (true or false), but replied ${quote(reply, 200)}.`,
       );
     }
     const byMin = againstMin(check, "score", score);
