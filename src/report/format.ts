@@ -2,22 +2,20 @@
 
 export const UNKNOWN = "unknown";
 
-type Format = (value: number) => string;
+/** A figure is never rounded onto or across one of `limits`. */
+type Format<Value> = (value: Value, limits?: number[]) => string;
 
-function orUnknown(format: Format): (value: number | null | undefined) => string {
-  return (value) => (value === null || value === undefined ? UNKNOWN : format(value));
+function orUnknown(format: Format<number>): Format<number | null | undefined> {
+  return (value, limits) => (value === null || value === undefined ? UNKNOWN : format(value, limits));
 }
 
-/**
- * One decimal, or more where that would land on a whole or half number that the value is not. Limits lie
- * there: 2.04 past a limit of 2 must not read as 2, nor 99.99 as 100.
- */
-function faithful(value: number): number {
-  for (let decimals = 1; decimals < 6; decimals++) {
-    const rounded = Number(value.toFixed(decimals));
-    if (!Number.isInteger(rounded * 2) || Math.abs(rounded - value) < 1e-9) return rounded;
-  }
-  return Number(value.toFixed(6));
+/** More decimals where fewer would mislead: 2.04 past a limit of 2 must not read as 2, nor 99.99 as 100. */
+export function roundBeside(value: number, decimals: number, limits: number[] = []): number {
+  const rounded = Number(value.toFixed(decimals));
+  const side = (figure: number, limit: number) =>
+    Math.abs(Math.abs(figure) - limit) < 1e-9 ? 0 : Math.sign(Math.abs(figure) - limit);
+  const misleads = [0, 100, ...limits].some((limit) => side(rounded, limit) !== side(value, limit));
+  return misleads && decimals < 6 ? roundBeside(value, decimals + 1, limits) : rounded;
 }
 
 export function signed(value: number): string {
@@ -28,8 +26,15 @@ const grouped = (value: number) => String(value).replace(/\B(?=(\d{3})+$)/g, ","
 
 export const whole = orUnknown((value) => grouped(Math.round(value)));
 export const mean = orUnknown((value) => String(Number(value.toFixed(2))));
-export const percent = orUnknown((rate) => `${faithful(rate * 100)}%`);
-export const score = orUnknown((value) => (faithful(value * 100) / 100).toFixed(8).replace(/0{1,6}$/, ""));
+export const percent = orUnknown((rate, limits) => `${roundBeside(rate * 100, 1, limits)}%`);
+export const score = orUnknown((value, limits = []) => {
+  const points = roundBeside(
+    value * 100,
+    1,
+    limits.map((limit) => limit * 100),
+  );
+  return (points / 100).toFixed(8).replace(/0{1,6}$/, "");
+});
 /** Rounded up, so that a time past a limit never reads as the limit. */
 export const milliseconds = orUnknown((value) => `${grouped(Math.ceil(value))} ms`);
 
@@ -40,14 +45,14 @@ export const dollars = orUnknown((usd) => {
   return `$${usd.toFixed(decimals).replace(/(\.\d\d\d*?)0+$/, "$1")}`;
 });
 
-export function pointsChange(base: number, head: number): string {
-  const points = faithful((head - base) * 100);
+export function pointsChange(base: number, head: number, limits?: number[]): string {
+  const points = roundBeside((head - base) * 100, 1, limits);
   return points === 0 ? "none" : `${signed(points)} ${Math.abs(points) === 1 ? "point" : "points"}`;
 }
 
-export function percentChange(base: number, head: number): string {
+export function percentChange(base: number, head: number, limits?: number[]): string {
   if (base === 0) return head === 0 ? "none" : "up from 0";
-  const change = faithful((head / base - 1) * 100);
+  const change = roundBeside((head / base - 1) * 100, 0, limits);
   return change === 0 ? "none" : `${signed(change)}%`;
 }
 
@@ -58,7 +63,9 @@ export function meanChange(base: number, head: number): string {
 
 /** Rounded outwards. */
 export function interval([low, high]: [number, number]): string {
-  return `${signed(Math.floor(low * 1000 + 1e-6) / 10)} to ${signed(Math.ceil(high * 1000 - 1e-6) / 10)}`;
+  if (high - low < 1e-9) return "no noise seen";
+  const [from, to] = [Math.floor(low * 1000 + 1e-6) / 10, Math.ceil(high * 1000 - 1e-6) / 10];
+  return `95% interval ${signed(from)} to ${signed(to)}`;
 }
 
 export function counted(count: number, noun: string): string {

@@ -49,14 +49,15 @@ export function caseMark(item: CaseReport): Mark {
 }
 
 function caseLines(item: CaseReport, chars: number): Line[] {
-  const quoted = (name: string, text?: string): Line => (text ? [label(name), " ", clip(text, chars)] : []);
+  const quoted = (name: string, text?: string, most = chars): Line =>
+    text ? [label(name), " ", clip(text, most)] : [];
   return [
     [{ mark: caseMark(item) }, " ", code(clip(item.id, chars)), " ", caseFacts(item).join(" · ")],
     quoted("Input:", item.input),
     quoted("Expected:", item.expected),
     ...failures(item.head)
       .slice(0, MOST_REASONS)
-      .map((reason) => quoted("Why:", reason)),
+      .map((reason) => quoted("Why:", reason, chars * 2)),
     quoted("Trails part at:", item.trailsPartAt),
     quoted("Notes:", item.notes),
   ];
@@ -66,20 +67,20 @@ function caseLines(item: CaseReport, chars: number): Line[] {
 export function failures(side: CaseSide | null): string[] {
   if (side?.cut) return [side.cut === "refused" ? "the model refused" : "cut off at the token limit"];
   const failed = side?.checks.filter(({ pass }) => !pass) ?? [];
-  return failed.map(({ type, reason }) => (reason ? `${type}: ${reason}` : `${type} check failed`));
+  return failed.map(({ type, reason }) => (reason ? `${reason} (${type} check)` : `${type} check failed`));
 }
 
 export function caseFacts(item: CaseReport): string[] {
   const { base, head } = item;
   const passes = ({ passed, asked }: CaseSide) => `${passed} of ${asked}`;
-  const askedAgain = head && Math.max(head.asked, base?.asked ?? 0) > 1;
+  const wavered = head && [base, head].some((side) => side && side.passed > 0 && side.passed < side.asked);
   const isGraded = base && head && scoreChange(item) !== 0 && Math.abs(scoreChange(item)) < 1;
   return [
     outcomeOf(item),
     item.critical && "critical",
     item.removed && "removed by this change",
     onBase(item),
-    askedAgain && `passed ${base ? `${passes(base)} on base, ` : ""}${passes(head)} on head`,
+    wavered && `passed ${base ? `${passes(base)} on base, ` : ""}${passes(head)} on head`,
     isGraded && `score ${score(base.score)} → ${score(head.score)}`,
     item.tags.length > 0 && `tagged ${clip(item.tags.join(", "), 100)}`,
   ].filter((fact) => typeof fact === "string");

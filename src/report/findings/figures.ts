@@ -5,8 +5,8 @@ import * as format from "../format.ts";
 import type { AgentSummary, SuiteReport, Summary } from "../types.ts";
 
 interface Scale {
-  show(value: number | null | undefined): string;
-  change(base: number, head: number): string;
+  show(value: Figure, limits?: number[]): string;
+  change(base: number, head: number, limits?: number[]): string;
 }
 
 interface Measure extends Scale {
@@ -28,8 +28,10 @@ export const MEASURES: Record<keyof Summary, Measure> = {
 
 type Figure = number | null | undefined;
 
-function changeOf(scale: Scale, base: Figure, head: Figure): string {
-  return typeof base === "number" && typeof head === "number" ? scale.change(base, head) : format.UNKNOWN;
+function changeOf(scale: Scale, base: Figure, head: Figure, limits?: number[]): string {
+  return typeof base === "number" && typeof head === "number"
+    ? scale.change(base, head, limits)
+    : format.UNKNOWN;
 }
 
 /** Rows are name, base, head, change. The columns of a side that did not run are left out. */
@@ -39,19 +41,34 @@ function comparison(title: string, sides: Sides<unknown>, rows: Line[][]): Block
   return sides.base || sides.head ? table(shown([title, "Base", "Head", "Change"]), rows.map(shown)) : [];
 }
 
-function row(name: string, scale: Scale, base: Figure, head: Figure, remark: Line = []): Line[] {
-  return [[name], [scale.show(base)], [scale.show(head)], [changeOf(scale, base, head), ...remark]];
+function row(name: string, scale: Scale, { base, head }: Sides<Figure>, limits?: number[]): Line[] {
+  return [
+    [name],
+    [scale.show(base, limits)],
+    [scale.show(head, limits)],
+    [changeOf(scale, base, head, limits)],
+  ];
+}
+
+/** The limits that the gates' messages name. */
+export function limitsOf({ gates }: SuiteReport): number[] {
+  return gates.flatMap(({ message }) => /\((?:limit|at least) ([\d.]+)/.exec(message)?.[1] ?? []).map(Number);
 }
 
 export function summaryTable(suite: SuiteReport): Block[] {
   const rows = (Object.keys(MEASURES) as (keyof Summary)[]).map((key) => {
     const measure = MEASURES[key];
+    const cells = row(
+      measure.name,
+      measure,
+      { base: suite.base?.[key], head: suite.head?.[key] },
+      limitsOf(suite),
+    );
     const range = key === "passRate" || key === "score" ? suite.intervals?.[key] : undefined;
     const gate = suite.gates.find(({ name, status }) => status !== "pass" && measure.gates.includes(name));
-    const [base, head] = [suite.base?.[key], suite.head?.[key]];
-    const remark: Line = range ? [` (95% interval ${format.interval(range)})`] : [];
-    if (gate && typeof head === "number") remark.push(" ", { mark: gate.status });
-    return row(measure.name, measure, base, head, remark);
+    if (range) cells.at(-1)?.push(` (${format.interval(range)})`);
+    if (gate) cells[0]?.push(" ", { mark: suite.accepted ? "accepted" : gate.status });
+    return cells;
   });
   return comparison("Measure", suite, rows);
 }
@@ -92,10 +109,12 @@ export function agentTable({ agent }: SuiteReport): Block[] {
   const means: Scale = { show: format.mean, change: format.meanChange };
   const counts = (key: "funnel" | "stopReasons", name: (item: string) => string) =>
     Object.keys({ ...base?.[key], ...head[key] }).map((item) =>
-      row(name(item), means, countOf(base?.[key], item), countOf(head[key], item)),
+      row(name(item), means, { base: countOf(base?.[key], item), head: countOf(head[key], item) }),
     );
   const single = (name: string, key: Exclude<keyof AgentSummary, "funnel" | "stopReasons">) =>
-    (head[key] ?? base?.[key] ?? null) === null ? [] : [row(name, means, base?.[key], head[key])];
+    (head[key] ?? base?.[key] ?? null) === null
+      ? []
+      : [row(name, means, { base: base?.[key], head: head[key] })];
   return comparison("Agent", agent, [
     ...counts("funnel", (stage) => `Stage ${stage}, per case`),
     ...single("p@5", "precisionAt5"),

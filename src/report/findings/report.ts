@@ -1,4 +1,14 @@
-import { abridge, type Block, type Detail, fold, type Line, paragraph, table } from "../document.ts";
+import {
+  abridge,
+  type Block,
+  code,
+  type Detail,
+  fold,
+  joined,
+  type Line,
+  paragraph,
+  table,
+} from "../document.ts";
 import { counted } from "../format.ts";
 import type { Report, SuiteReport } from "../types.ts";
 import { movement } from "./figures.ts";
@@ -14,7 +24,10 @@ export function findings(report: Report, detail: Detail, pageUrl?: string): Bloc
   // Among several suites, one that passes and leaves its yardstick alone gets a row and no section.
   const isQuiet = (suite: SuiteReport) =>
     suites.length > 1 && markOf(suite) === "pass" && suite.edits.length === 0 && !suite.trend;
-  const sections = (some: SuiteReport[]) => some.flatMap((suite) => suiteBlocks(suite, report, detail));
+  const sections = (some: SuiteReport[]) =>
+    some.flatMap((suite) =>
+      suiteBlocks(suite, report, detail, suite === suites[0] ? alsoBlocking(suites.slice(1)) : []),
+    );
   const quiet = described.filter(isQuiet);
   const listed = suites.filter((suite, index) => isQuiet(suite) || index >= detail.suites);
   const blocks = [
@@ -36,6 +49,15 @@ export function runLead(report: Report, detail: Detail): Block[] {
 
 export function runRemarks(report: Report, detail: Detail): Block[] {
   return [...paragraph(weakerRun(report)), ...problemBlocks(report.warnings, detail, "warn")];
+}
+
+const MOST_NAMES = 5;
+
+/** Said beside the worst suite, since the others' sections may lie far below. */
+function alsoBlocking(others: SuiteReport[]): Line {
+  const names = others.filter(({ verdict }) => verdict !== "pass").map(({ name }) => [code(name)]);
+  const rest = names.length > MOST_NAMES ? ` and ${names.length - MOST_NAMES} more` : "";
+  return names.length > 0 ? ["Also blocking: ", ...joined(names.slice(0, MOST_NAMES), ", "), `${rest}.`] : [];
 }
 
 function overview(suites: SuiteReport[]): Block[] {

@@ -11,11 +11,12 @@ export function heading({ mark, line }: Title): Block {
 }
 
 /** All about one suite. What a passing one has beyond its first lines is folded. */
-export function suiteBlocks(suite: SuiteReport, report: Report, detail: Detail): Block[] {
+export function suiteBlocks(suite: SuiteReport, report: Report, detail: Detail, aside: Line): Block[] {
   const figures = [...summaryTable(suite), ...agentTable(suite)];
   const byTag = tagTable(suite);
   return [
     ...suiteLead(suite, report, detail),
+    ...paragraph(aside),
     ...(suite.verdict === "fail" ? figures : []),
     ...remarks(suite),
     ...trendBlocks(suite),

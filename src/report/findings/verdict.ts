@@ -3,6 +3,7 @@ import { countChanges } from "../cases.ts";
 import { code, joined, type Line, type Mark } from "../document.ts";
 import { counted, percent, percentChange, pointsChange, whole } from "../format.ts";
 import type { GateResult, Report, SuiteReport } from "../types.ts";
+import { limitsOf } from "./figures.ts";
 
 export interface Title {
   mark: Mark;
@@ -42,11 +43,12 @@ export function suiteTitle(suite: SuiteReport, report: Report): Title {
   return { mark, line: [code(suite.name), endings[mark]] };
 }
 
-function passRateOf({ base, head }: SuiteReport): string {
+function passRateOf(suite: SuiteReport): string {
+  const { base, head } = suite;
   if (typeof head?.passRate !== "number") return "";
-  const rate = `: pass rate ${percent(head.passRate)}`;
+  const rate = `: pass rate ${percent(head.passRate, limitsOf(suite))}`;
   if (typeof base?.passRate !== "number") return rate;
-  const change = pointsChange(base.passRate, head.passRate);
+  const change = pointsChange(base.passRate, head.passRate, limitsOf(suite));
   return `${rate} (${change === "none" ? "no change" : change})`;
 }
 
@@ -72,7 +74,7 @@ export function tally(suite: SuiteReport): Line {
     outcomeOf(suite),
     ...some(counts.fixed, "fixed"),
     ...some(counts.flaky, "flaky"),
-    ...some(counts.changed, "answered differently with the same result"),
+    ...some(counts.changed, "changed with the same result"),
     ...some(counts.new + counts.unscored < cases.length ? counts.new : 0, "new"),
     ...costChange(suite),
   ];
@@ -94,17 +96,18 @@ function outcomeOf({ cases }: SuiteReport): string {
     return `${whole(passing(scored))} of ${all} pass; there is no base to compare with`;
   }
   const broken = scored.filter(({ change }) => change === "broken");
-  if (broken.length === 0) return `None of ${all} broke`;
+  if (broken.length === 0) return `${all}, none broke`;
   const stayed = broken.every(({ head }) => head && head.asked > 1);
   return `${whole(broken.length)} of ${all} broke${stayed ? " and stayed broken when asked again" : ""}`;
 }
 
 const passing = (cases: SuiteReport["cases"]) => cases.filter(({ head }) => head?.pass).length;
 
-function costChange({ base, head }: SuiteReport): string[] {
+function costChange(suite: SuiteReport): string[] {
+  const { base, head } = suite;
   const key = base?.costPerCase || head?.costPerCase ? "costPerCase" : "tokensPerCase";
   const [before, after] = [base?.[key], head?.[key]];
   if (typeof before !== "number" || typeof after !== "number") return [];
-  const change = percentChange(before, after);
+  const change = percentChange(before, after, limitsOf(suite));
   return change === "none" ? [] : [`${key === "costPerCase" ? "cost" : "tokens"} per case ${change}`];
 }

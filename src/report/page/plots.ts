@@ -75,7 +75,7 @@ function histogram(
   return plot(
     title,
     caption,
-    { across: [0, BINS / 2, BINS].map(at).map(show), up: ["0", whole(most)] },
+    { across: [0, BINS / 2, BINS].map((bin) => show(at(bin))), up: ["0", whole(most)] },
     bars,
   );
 }
