@@ -14,7 +14,14 @@ export interface Audit {
 }
 
 /** The prompt, annotated like a coverage report, then the dataset's faults. */
-export function renderAudit({ prompt, pieces, duplicates, alwaysFailing, flaky, missingKinds }: Audit): string {
+export function renderAudit({
+  prompt,
+  pieces,
+  duplicates,
+  alwaysFailing,
+  flaky,
+  missingKinds,
+}: Audit): string {
   const tested = pieces.filter(({ guards }) => guards);
   const unnoticed = tested.filter(({ guards }) => guards?.length === 0);
   const idleTokens = unnoticed.reduce((sum, { tokens }) => sum + tokens, 0);
@@ -23,8 +30,15 @@ export function renderAudit({ prompt, pieces, duplicates, alwaysFailing, flaky, 
     ...pieces.flatMap(annotate),
     "",
     `${tested.length - unnoticed.length} of ${counted(tested.length, "instruction")} guarded.`,
-    ...(unnoticed.length > 0 ? [`No case notices the other ${unnoticed.length}, about ${idleTokens} tokens a call: add a case for each, or cut it.`] : []),
-    `Duplicates: ${some(duplicates.map((ids) => some(ids, " = ")), "; ")}`,
+    ...(unnoticed.length > 0
+      ? [
+          `No case notices the other ${unnoticed.length}, about ${idleTokens} tokens a call: add a case for each, or cut it.`,
+        ]
+      : []),
+    `Duplicates: ${some(
+      duplicates.map((ids) => some(ids, " = ")),
+      "; ",
+    )}`,
     `Always failing: ${some(alwaysFailing)}`,
     `Flaky: ${some(flaky)}`,
     `Missing kinds, going by tags: ${some(missingKinds)}`,

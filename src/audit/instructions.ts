@@ -28,7 +28,11 @@ export function piecesOf(source: string, isMessageList: boolean): Piece[] {
       // One of several sentences leaves the line's indentation and its end in place.
       const removed = sentences.length > 1 ? sentence.replace(/\n$/, "").trimStart() : sentence;
       const at = from + sentence.indexOf(removed);
-      pieces.push({ line: index + 1, text: sentence.trimEnd(), without: source.slice(0, at) + source.slice(at + removed.length) });
+      pieces.push({
+        line: index + 1,
+        text: sentence.trimEnd(),
+        without: source.slice(0, at) + source.slice(at + removed.length),
+      });
       from += sentence.length;
     }
   }

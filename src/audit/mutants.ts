@@ -23,11 +23,16 @@ export async function mutantsOf({ suite, revision }: Side, example: Trial): Prom
     const question = questionOf({ ...example, subject });
     return "request" in question ? question.request.messages : [];
   };
-  const shapeOf = (subject: Subject) => messagesOf(subject).map(({ role }) => role).join();
+  const shapeOf = (subject: Subject) =>
+    messagesOf(subject)
+      .map(({ role }) => role)
+      .join();
 
   async function subjectWithout({ without }: Piece): Promise<Subject | undefined> {
     if (without === undefined) return undefined;
-    const files = { read: async (file: string) => (file === path ? Buffer.from(without) : revision.read(file)) };
+    const files = {
+      read: async (file: string) => (file === path ? Buffer.from(without) : revision.read(file)),
+    };
     try {
       const subject = await loadPromptSubject(suite, files);
       return shapeOf(subject) === shapeOf(example.subject) ? subject : undefined;
@@ -61,7 +66,8 @@ export function passCounts(session: Session, trials: Trial[]): Promise<number[]>
 /** The ids of the reliably passing cases that reliably fail on this subject. */
 export async function guardsOf(session: Session, subject: Subject, reliable: Trial[]): Promise<string[]> {
   async function alwaysFails(trial: Trial): Promise<boolean> {
-    for (const sample of SAMPLES) if ((await session.attempt({ ...trial, subject }, sample)).graded.pass) return false;
+    for (const sample of SAMPLES)
+      if ((await session.attempt({ ...trial, subject }, sample)).graded.pass) return false;
     return true;
   }
   const failing = await Promise.all(reliable.map((trial) => session.inTurn(() => alwaysFails(trial))));

@@ -19,20 +19,27 @@ const MOST_EDITS = 2000;
 /** Splits a change as finely as it can be undone: line by line, and a long line sentence by sentence. */
 export function segmentsOf(base: string, head: string): Segment[] {
   const lines = (text: string) => text.match(/.*\n|.+/g) ?? [];
-  const sentences = (text: string) => text.split(/(?<=[.!?。]\s)(?=\S)/);
   const lastLine = Math.max(1, lines(head).length);
   let line = 1;
   return align(lines(base), lines(head))
-    .flatMap((pair) => {
-      const [before, after] = pair;
-      const isLong = Math.max(before.length, after.length) > LONG_LINE;
-      return before !== after && isLong ? align(sentences(before), sentences(after)) : [pair];
-    })
+    .flatMap(([before, after]): Pair[] =>
+      before === after ? [[before, after]] : alignSentences(before, after),
+    )
     .map(([before, after]) => {
       const segment = { base: before, head: after, line: Math.min(line, lastLine) };
       if (after.endsWith("\n")) line++;
       return segment;
     });
+}
+
+/** A long line's sentences, which join to give it back; a short line stays whole. */
+export function sentencesOf(line: string, length = line.length): string[] {
+  return length > LONG_LINE ? line.split(/(?<=\D[.!?]\s|。)(?=\S)/) : [line];
+}
+
+function alignSentences(before: string, after: string): Pair[] {
+  const length = Math.max(before.length, after.length);
+  return align(sentencesOf(before, length), sentencesOf(after, length));
 }
 
 /** Pairs equal pieces first, then similar ones among the rest, then what is left by position. */

@@ -24,23 +24,32 @@ export async function audit({ suite: suiteName, ...flags }: AuditFlags): Promise
   const { head, config } = await openProject(flags.config);
   const suite = withOverrides(chooseSuite(config, suiteName), flags);
   const { prompt } = suite;
-  if (!prompt) throw new EvaluationError({ message: `Suite "${suite.name}" runs a command; an audit needs a prompt.` });
+  if (!prompt)
+    throw new EvaluationError({ message: `Suite "${suite.name}" runs a command; an audit needs a prompt.` });
   const { side, cases } = await loadHead(suite, head);
-  const trials = (flags.tier === "smoke" ? [...smokeSample(cases)] : cases).map((testCase) => trialOf(side.subject, testCase));
+  const trials = (flags.tier === "smoke" ? [...smokeSample(cases)] : cases).map((testCase) =>
+    trialOf(side.subject, testCase),
+  );
   const mutants = await mutantsOf(side, trials[0] as Trial);
 
   return Session.during(config, optionsFrom(flags), async (session) => {
     const expected = forecast(session, asksOf(trials, mutants), await loadPricing(config.prices));
     const instructions = counted(mutants.filter(({ subject }) => subject).length, "instruction");
-    say(`Estimate for ${instructions} and ${counted(trials.length, "case")}: ${describeForecast(expected)}. Failures are asked twice more.\n`);
+    say(
+      `Estimate for ${instructions} and ${counted(trials.length, "case")}: ${describeForecast(expected)}. Failures are asked twice more.\n`,
+    );
     if (!flags.yes && expected.calls > 0 && !(await isConfirmed())) return 2;
 
     const passes = await passCounts(session, trials);
-    const passing = (matches: (count: number) => boolean) => trials.filter((_, index) => matches(passes[index] ?? 0));
+    const passing = (matches: (count: number) => boolean) =>
+      trials.filter((_, index) => matches(passes[index] ?? 0));
     const idsOf = (some: Trial[]) => some.map(({ testCase }) => testCase.id);
     const reliable = passing((count) => count === SAMPLES.length);
     const pieces = await Promise.all(
-      mutants.map(async (mutant) => ({ ...mutant, guards: mutant.subject && (await guardsOf(session, mutant.subject, reliable)) })),
+      mutants.map(async (mutant) => ({
+        ...mutant,
+        guards: mutant.subject && (await guardsOf(session, mutant.subject, reliable)),
+      })),
     );
     say(
       renderAudit({

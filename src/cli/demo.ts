@@ -16,9 +16,16 @@ export async function demo(flags: RunFlags, example: string): Promise<number> {
     const recorded = { offline: true, cacheDir: join(example, "recorded") };
     const options = optionsFrom(flags.model ? flags : recorded);
     say("A pull request rewords three lines of a support-ticket classifier (examples/tickets).");
-    say(flags.model ? `Asking ${flags.model}.\n` : "The answers were recorded from a real model, Qwen3 0.6B; --model asks one live.\n");
+    say(
+      flags.model
+        ? `Asking ${flags.model}.\n`
+        : "The answers were recorded from a real model, Qwen3 0.6B; --model asks one live.\n",
+    );
 
-    const exitCode = await publish(await run(await revisionsFrom({ base: "HEAD" }, scratch), options), flags.out);
+    const exitCode = await publish(
+      await run(await revisionsFrom({ base: "HEAD" }, scratch), options),
+      flags.out,
+    );
     // Blocking this PR is what the demo is for.
     if (exitCode !== 1) return exitCode;
     say("\nIn CI this is exit code 1: the pull request is blocked.");
@@ -36,6 +43,14 @@ async function stagePullRequest(example: string, scratch: string): Promise<void>
   const git = gitIn(scratch, { ...withoutRepositoryVariables(process.env), GIT_CONFIG_GLOBAL: "/dev/null" });
   await git.text(["init"]);
   await git.text(["add", "--verbose", "."]);
-  await git.text(["-c", "user.name=demo", "-c", "user.email=demo@example.invalid", "commit", "-m", "Classify tickets"]);
+  await git.text([
+    "-c",
+    "user.name=demo",
+    "-c",
+    "user.email=demo@example.invalid",
+    "commit",
+    "-m",
+    "Classify tickets",
+  ]);
   await copyFile(join(example, "pull-request/classify.md"), join(scratch, "prompts/classify.md"));
 }

@@ -10,7 +10,8 @@ import { EvaluationError } from "../problem.ts";
 /** A file that the user named on the command line, wherever it lies. */
 export async function readNamedFile(path: string): Promise<string> {
   const stats = statSync(path, { throwIfNoEntry: false });
-  if (!stats || stats.isDirectory()) throw new EvaluationError({ file: path, message: "There is no such file." });
+  if (!stats || stats.isDirectory())
+    throw new EvaluationError({ file: path, message: "There is no such file." });
   refuseOversized(path, stats.size);
   return decodeText(await readFile(path), path);
 }

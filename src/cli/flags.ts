@@ -24,6 +24,7 @@ export interface RunFlags extends CallFlags {
   plumbing?: boolean;
   batch?: boolean;
   shard?: string;
+  history?: string;
   out?: string;
 }
 

@@ -7,11 +7,11 @@ import { defaultBranch } from "../git/merge-base.ts";
 import { isOutside, outsideFile } from "../git/refusals.ts";
 import { openRepository, type Repository } from "../git/repository.ts";
 import type { Revision } from "../git/revision.ts";
-import type { Json } from "../json.ts";
 import { discover, type Proposal } from "../init/discover.ts";
 import { fromPromptfoo, PROMPTFOO_CONFIG } from "../init/from-promptfoo.ts";
 import { defaultModel, type Keys, keysFor, takesTemperature } from "../init/model.ts";
 import { nightlyWorkflow, pullRequestWorkflow } from "../init/workflows.ts";
+import type { Json } from "../json.ts";
 import { loadHead } from "../plan/suite-plan.ts";
 import { describeProblem, EvaluationError, problemsOf } from "../problem.ts";
 import { counted } from "../report/format.ts";
@@ -32,14 +32,22 @@ export async function init(flags: InitFlags): Promise<number> {
     const proposal = await propose(head);
     for (const remark of proposal.remarks) say(remark);
     const config = await configFor(proposal, flags.model ?? proposal.model ?? defaultModel(process.env));
-    for (const [path, text] of Object.entries({ ...proposal.files, [DEFAULT_CONFIG]: config })) await create(path, text);
+    for (const [path, text] of Object.entries({ ...proposal.files, [DEFAULT_CONFIG]: config }))
+      await create(path, text);
   } else say(`Kept ${DEFAULT_CONFIG} as it is.`);
 
   const { models, isSound } = await trySuites(await tree());
   const keys = keysFor(models);
-  await create(".github/workflows/prompt-evals.yml", pullRequestWorkflow(keys, await defaultBranchName(repository)));
+  await create(
+    ".github/workflows/prompt-evals.yml",
+    pullRequestWorkflow(keys, await defaultBranchName(repository)),
+  );
   if (flags.nightly) await create(".github/workflows/prompt-evals-nightly.yml", nightlyWorkflow(keys));
-  say(`\nNext:\n${nextSteps(keys, flags).map((step, index) => `  ${index + 1}. ${step}`).join("\n")}`);
+  say(
+    `\nNext:\n${nextSteps(keys, flags)
+      .map((step, index) => `  ${index + 1}. ${step}`)
+      .join("\n")}`,
+  );
   return isSound ? 0 : 2;
 }
 
@@ -49,7 +57,8 @@ function toYaml(value: Json): string {
 
 async function propose(head: Revision): Promise<Proposal> {
   const imported: Proposal = { suites: {}, files: {}, remarks: [] };
-  for (const file of head.paths.filter((path) => PROMPTFOO_CONFIG.test(path))) await fromPromptfoo(head, file, imported, toYaml);
+  for (const file of head.paths.filter((path) => PROMPTFOO_CONFIG.test(path)))
+    await fromPromptfoo(head, file, imported, toYaml);
   return Object.keys(imported.suites).length > 0 ? imported : discover(head);
 }
 
@@ -60,7 +69,12 @@ async function configFor({ suites }: Proposal, model: string): Promise<string> {
       help: 'Put a prompt in prompts/NAME.md and cases in evals/NAME.yml, such as "- { input: Where is my card?, expected: delivery }", and run init again.',
     });
   }
-  const text = toYaml({ model, judge: model, ...(takesTemperature(model) && { params: { temperature: 0 } }), suites });
+  const text = toYaml({
+    model,
+    judge: model,
+    ...(takesTemperature(model) && { params: { temperature: 0 } }),
+    suites,
+  });
   await loadConfig({ read: async () => Buffer.from(text) }, DEFAULT_CONFIG);
   return text;
 }
@@ -74,7 +88,9 @@ async function trySuites(head: Revision): Promise<{ models: string[]; isSound: b
     try {
       const { side, cases } = await loadHead(suite, head);
       if (side.subject.model) models.push(side.subject.model);
-      say(`Suite ${suite.name}: ${suite.prompt ?? suite.command}, ${counted(cases.length, "case")}, ${side.subject.model ?? "its own models"}.`);
+      say(
+        `Suite ${suite.name}: ${suite.prompt ?? suite.command}, ${counted(cases.length, "case")}, ${side.subject.model ?? "its own models"}.`,
+      );
     } catch (error) {
       isSound = false;
       say(`Suite ${suite.name} needs mending:`);
@@ -94,7 +110,9 @@ async function createFile({ root }: Repository, path: string, text: string): Pro
 }
 
 async function defaultBranchName(repository: Repository): Promise<string> {
-  const name = await repository.git(["rev-parse", "--abbrev-ref", (await defaultBranch(repository)) ?? "HEAD"]).catch(() => "main");
+  const name = await repository
+    .git(["rev-parse", "--abbrev-ref", (await defaultBranch(repository)) ?? "HEAD"])
+    .catch(() => "main");
   return name.trim().replace(/^origin\//, "");
 }
 

@@ -25,7 +25,9 @@ export async function plan(flags: RunFlags): Promise<number> {
     plans.map((suite) => {
       const expected = forecast(session, firstAsks(suite), pricing, seen);
       say(`${suite.name}: ${suite.reasons.join(", ")}`);
-      say(`  ${suite.cases.length} cases on ${suite.base ? "base and head" : "head only"} · ${describeForecast(expected)}`);
+      say(
+        `  ${suite.cases.length} cases on ${suite.base ? "base and head" : "head only"} · ${describeForecast(expected)}`,
+      );
       for (const line of [...suite.edits, ...suite.baseProblems.map(describeProblem)]) say(`  ${line}`);
       return expected;
     }),
@@ -38,7 +40,8 @@ export async function plan(flags: RunFlags): Promise<number> {
 function* firstAsks({ cases, repeats }: SuitePlan) {
   for (const { base, head, baseAsWritten, removed } of cases) {
     const trials = [base, removed && !canRender(head.subject, head.vars) ? undefined : head, baseAsWritten];
-    for (const trial of trials) if (trial) for (const sample of firstSamples(repeats)) yield { trial, sample };
+    for (const trial of trials)
+      if (trial) for (const sample of firstSamples(repeats)) yield { trial, sample };
   }
 }
 

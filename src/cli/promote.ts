@@ -57,14 +57,17 @@ export async function promote(source: string, flags: PromoteFlags): Promise<numb
   };
 
   const ranked = rankBySuspicion(runs);
-  const candidates = flags.id ? await mapOrReportAll(flags.id, (id) => find(ranked, id)) : ranked.filter(isNew);
+  const candidates = flags.id
+    ? await mapOrReportAll(flags.id, (id) => find(ranked, id))
+    : ranked.filter(isNew);
   if (!isEmpty(judgementFrom(flags, { output: "" }))) {
     if (!flags.id) throw new EvaluationError({ message: "Say with --id which run the judgement is about." });
     for (const { run } of candidates) await add(run, judgementFrom(flags, run));
     return 0;
   }
   say(`${counted(candidates.length, "run")} of ${runs.length} to look at, the suspicious ones first:`);
-  for (const candidate of flags.list ? candidates : candidates.slice(0, LISTED)) say(`  ${describe(candidate)}`);
+  for (const candidate of flags.list ? candidates : candidates.slice(0, LISTED))
+    say(`  ${describe(candidate)}`);
   if (!flags.list) await interview(candidates, isNew, add);
   return 0;
 }
@@ -72,11 +75,19 @@ export async function promote(source: string, flags: PromoteFlags): Promise<numb
 function find(candidates: Candidate[], id: string): Candidate {
   const found = candidates.find(({ run }) => run.id === id);
   if (found) return found;
-  throw new EvaluationError({ message: `There is no run "${id}".`, help: suggestName(id, candidates.map(({ run }) => run.id)) });
+  throw new EvaluationError({
+    message: `There is no run "${id}".`,
+    help: suggestName(
+      id,
+      candidates.map(({ run }) => run.id),
+    ),
+  });
 }
 
 function describe({ run, signs }: Candidate): string {
-  return singleLine(`${run.id}  ${clip(describeInput(run.vars), 70)}${signs.length > 0 ? `  [${signs.join("; ")}]` : ""}`);
+  return singleLine(
+    `${run.id}  ${clip(describeInput(run.vars), 70)}${signs.length > 0 ? `  [${signs.join("; ")}]` : ""}`,
+  );
 }
 
 function judgementFrom(flags: PromoteFlags, { output }: Pick<LoggedRun, "output">): Judgement {
@@ -88,18 +99,30 @@ function judgementFrom(flags: PromoteFlags, { output }: Pick<LoggedRun, "output"
 }
 
 function listFrom(text: string | undefined): string[] | undefined {
-  const items = text?.split(",").map((item) => item.trim()).filter(Boolean);
+  const items = text
+    ?.split(",")
+    .map((item) => item.trim())
+    .filter(Boolean);
   return items?.length ? items : undefined;
 }
 
-async function interview(candidates: Candidate[], isNew: (candidate: Candidate) => boolean, add: Add): Promise<void> {
+async function interview(
+  candidates: Candidate[],
+  isNew: (candidate: Candidate) => boolean,
+  add: Add,
+): Promise<void> {
   const questions = openQuestions();
   try {
     for (const candidate of candidates) {
       if (!isNew(candidate)) continue;
       const { run } = candidate;
       say(`\n${describe(candidate)}`);
-      const shown = { Input: describeInput(run.vars), Output: run.output, Corrected: run.corrected, Ranking: run.ranking?.join(", ") };
+      const shown = {
+        Input: describeInput(run.vars),
+        Output: run.output,
+        Corrected: run.corrected,
+        Ranking: run.ranking?.join(", "),
+      };
       for (const [name, text] of Object.entries(shown)) if (text) say(`${name}: ${clip(text, 2000)}`);
       const choice = await questions.choose("Make it a case?", ["yes", "no", "quit"]);
       if (choice === "no") continue;
@@ -114,8 +137,19 @@ async function interview(candidates: Candidate[], isNew: (candidate: Candidate) 
 }
 
 async function askJudgement({ ranking, iterations }: LoggedRun, questions: Questions): Promise<Judgement> {
-  const relevant = ranking && (await questions.ask("Which items were relevant? Ids with commas; Enter for none:"));
-  const stop = iterations && (await questions.choose(`Was it right to stop after ${counted(iterations, "iteration")}?`, ["yes", "no", "unsure"]));
+  const relevant =
+    ranking && (await questions.ask("Which items were relevant? Ids with commas; Enter for none:"));
+  const stop =
+    iterations &&
+    (await questions.choose(`Was it right to stop after ${counted(iterations, "iteration")}?`, [
+      "yes",
+      "no",
+      "unsure",
+    ]));
   const expected = await questions.ask("The right answer; Enter for none:");
-  return { expected: expected || undefined, relevant: listFrom(relevant), shouldStop: stop === "yes" || stop === "no" ? stop === "yes" : undefined };
+  return {
+    expected: expected || undefined,
+    relevant: listFrom(relevant),
+    shouldStop: stop === "yes" || stop === "no" ? stop === "yes" : undefined,
+  };
 }

@@ -1,7 +1,10 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { DEFAULT_CONFIG } from "../config/load.ts";
+import { openRepository } from "../git/repository.ts";
 import type { Revisions } from "../git/revision.ts";
+import { historyOnBranch } from "../history/branch.ts";
+import { postTrend } from "../history/slack.ts";
 import type { RunOptions } from "../options.ts";
 import { EvaluationError } from "../problem.ts";
 import { renderTerminal } from "../report/terminal.ts";
@@ -38,8 +41,14 @@ async function reportOn(
 ) {
   const options = optionsFrom(flags);
   const report = await revisionsFrom(flags)
-    .then((revisions) => work(revisions, options))
+    .then(async (revisions) => {
+      const history = flags.history
+        ? historyOnBranch(await openRepository("."), flags.history, revisions.configPath)
+        : undefined;
+      return work(revisions, { ...options, history });
+    })
     .catch((error) => reportOfFailure(error, flags.config ?? DEFAULT_CONFIG, options));
+  if (options.scheduled) report.warnings.push(...(await postTrend(report, options.env)));
   return publish(report, flags.out);
 }
 

@@ -2,14 +2,19 @@ import { asText, type JsonObject } from "../json.ts";
 
 /** Equal for variables that differ only in case and spacing. */
 export function likenessKey(vars: JsonObject): string {
-  const entries = Object.entries(vars).map(([name, value]) => [name, asText(value).toLowerCase().replace(/\s+/g, " ").trim()]);
+  const entries = Object.entries(vars).map(([name, value]) => [
+    name,
+    asText(value).toLowerCase().replace(/\s+/g, " ").trim(),
+  ]);
   return JSON.stringify(entries.sort());
 }
 
 /** The variables as a person would read them. */
 export function describeInput(vars: JsonObject): string {
   const entries = Object.entries(vars);
-  return entries.map(([name, value]) => (entries.length === 1 ? asText(value) : `${name}: ${asText(value)}`)).join("\n");
+  return entries
+    .map(([name, value]) => (entries.length === 1 ? asText(value) : `${name}: ${asText(value)}`))
+    .join("\n");
 }
 
 /** At most `count` items, evenly spread over the list. */

@@ -5,7 +5,10 @@ import { FIELD_PREFIX, isCaseKey } from "./keys.ts";
 export type NewCase = Pick<Case, "id" | "vars" | "expects" | "checks" | "tags" | "notes">;
 
 /** A case as a dataset would give it, under the names in the suite's `columns`. */
-export function toRow({ id, vars, expects, checks, tags, notes }: NewCase, columns: Record<string, string>): JsonObject {
+export function toRow(
+  { id, vars, expects, checks, tags, notes }: NewCase,
+  columns: Record<string, string>,
+): JsonObject {
   const { expected, fields = {}, schema, reference, relevant } = expects;
   const entries = Object.entries({
     id,
@@ -20,6 +23,8 @@ export function toRow({ id, vars, expects, checks, tags, notes }: NewCase, colum
     notes,
   });
   return Object.fromEntries(
-    entries.filter(([, value]) => value !== undefined).map(([key, value]) => [Object.hasOwn(columns, key) ? columns[key] : key, value]),
+    entries
+      .filter(([, value]) => value !== undefined)
+      .map(([key, value]) => [Object.hasOwn(columns, key) ? columns[key] : key, value]),
   );
 }

@@ -1,6 +1,6 @@
 import { describeExpected, labelsOf } from "../checks/describe.ts";
 import { firstParting } from "../compare/agent.ts";
-import { asText, type JsonObject } from "../json.ts";
+import { describeInput } from "../dataset/likeness.ts";
 import type { Pricing } from "../models/prices.ts";
 import type { CaseChange, CaseReport, CaseSide } from "../report/types.ts";
 import { type Estimate, firstEstimate } from "./estimates.ts";
@@ -10,6 +10,7 @@ import { attemptsOf, type CaseRecord, type SideRecord } from "./record.ts";
 export function reportCase(record: CaseRecord, estimate: Estimate | undefined, pricing: Pricing): CaseReport {
   const { testCase, removed } = record.planned;
   const { id, file, line, tags, critical, notes, yardstick } = testCase;
+  const input = describeInput(testCase.vars);
   const against = estimate?.against ?? record.base;
   const base = against ? reportSide(against, estimate?.base, critical, pricing) : null;
   const head = record.head ? reportSide(record.head, estimate?.head, critical, pricing) : null;
@@ -18,7 +19,8 @@ export function reportCase(record: CaseRecord, estimate: Estimate | undefined, p
     id,
     file,
     line,
-    input: describeInput(testCase.vars),
+    input,
+    vars: input === testCase.vars.input ? undefined : testCase.vars,
     expected: describeExpected(yardstick),
     labels: labelsOf(yardstick),
     tags,
@@ -72,11 +74,4 @@ function changeOf(
   if (estimate.trend !== "steady") return estimate.trend;
   if (base.pass !== head.pass) return "flaky";
   return base.answer === head.answer ? "unchanged" : "changed";
-}
-
-function describeInput(vars: JsonObject): string {
-  const entries = Object.entries(vars);
-  return entries
-    .map(([name, value]) => (entries.length === 1 ? asText(value) : `${name}: ${asText(value)}`))
-    .join("\n");
 }

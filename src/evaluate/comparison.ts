@@ -32,7 +32,10 @@ export function pairUp(
   };
 }
 
-export async function qualityOf({ pairs, askAgain }: Pairing, gates: Gates): Promise<QualityFindings | undefined> {
+export async function qualityOf(
+  { pairs, askAgain }: Pairing,
+  gates: Gates,
+): Promise<QualityFindings | undefined> {
   if (pairs.length === 0) return undefined;
   const cases = pairs.map(({ base, head }) => ({
     weight: base.trial.testCase.weight,

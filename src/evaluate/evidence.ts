@@ -1,3 +1,4 @@
+import type { QualityFindings } from "../compare/types.ts";
 import { readText } from "../formats/text.ts";
 import type { Evidence } from "../gates/evidence.ts";
 import type { Pricing } from "../models/prices.ts";
@@ -7,7 +8,6 @@ import { costOf, latencyOf, pairUp, qualityOf } from "./comparison.ts";
 import { type Estimates, estimatesOf, firstEstimate } from "./estimates.ts";
 import { countUnfinished, criticalFailures, schemaFailures } from "./failures.ts";
 import { summarise } from "./measures.ts";
-import type { QualityFindings } from "../compare/types.ts";
 import type { AnsweredRecord, BaseKind } from "./record.ts";
 import type { Session } from "./session.ts";
 
@@ -23,14 +23,24 @@ export interface Weighed extends Evidence {
 }
 
 /** Asks again where the first answers leave doubt, and gathers what the gates decide on. */
-export async function weighEvidence(session: Session, plan: SuitePlan, records: AnsweredRecord[], pricing: Pricing): Promise<Weighed> {
+export async function weighEvidence(
+  session: Session,
+  plan: SuitePlan,
+  records: AnsweredRecord[],
+  pricing: Pricing,
+): Promise<Weighed> {
   const { gates, repeats } = plan;
   async function compareWith(kind: BaseKind, against?: string): Promise<Comparison[]> {
     const pairing = pairUp(session, records, kind, repeats);
     const quality = await qualityOf(pairing, gates);
     return quality ? [{ kind, against, quality, estimates: estimatesOf(pairing.pairs, quality) }] : [];
   }
-  const live = pairUp(session, records.filter(({ base }) => !base?.recorded), "base", repeats);
+  const live = pairUp(
+    session,
+    records.filter(({ base }) => !base?.recorded),
+    "base",
+    repeats,
+  );
   const [cost, latency, judgeAgreement, ...compared] = await Promise.all([
     costOf(live, gates, pricing),
     latencyOf(live, gates),

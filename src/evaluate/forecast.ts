@@ -50,7 +50,9 @@ export function forecast(
     const output = Math.ceil(Math.min(cap, typicalOutput));
     const graders = trial.testCase.yardstick.flatMap((check) => {
       const tokens = check.type === "judge" ? JUDGE_TOKENS : { input: 0, output: 0 };
-      return modelsUsedBy([check]).slice(0, 1).map((grader) => ({ model: grader, input: tokens.input + output, output: tokens.output }));
+      return modelsUsedBy([check])
+        .slice(0, 1)
+        .map((grader) => ({ model: grader, input: tokens.input + output, output: tokens.output }));
     });
     return [{ model, input, output }, ...graders];
   });

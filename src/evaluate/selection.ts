@@ -1,17 +1,17 @@
 import { blameSuite } from "../blame/blame.ts";
 import { promptChangesOf } from "../blame/parts.ts";
+import type { Config } from "../config/types.ts";
+import type { HistoryStore } from "../history/format.ts";
+import { pastOf, recordTonight, withTonight } from "../history/nightly.ts";
 import { loadPricing, type Pricing } from "../models/prices.ts";
 import type { RunOptions } from "../options.ts";
 import type { Selection } from "../plan/select.ts";
 import { planSuites, type SuitePlan } from "../plan/suite-plan.ts";
+import { EvaluationError, type Problem, problemsOf } from "../problem.ts";
+import type { SuiteReport } from "../report/types.ts";
 import type { Findings } from "../report-of-run.ts";
 import { refuseUnreachableModels } from "./preflight.ts";
 import { Session } from "./session.ts";
-import type { Config } from "../config/types.ts";
-import type { HistoryStore } from "../history/format.ts";
-import { pastOf, recordTonight, withTonight } from "../history/nightly.ts";
-import { EvaluationError, problemsOf } from "../problem.ts";
-import type { SuiteReport } from "../report/types.ts";
 import { type EvaluatedSuite, evaluateSuite } from "./suite.ts";
 import { reportSuite } from "./suite-report.ts";
 
@@ -28,7 +28,12 @@ export async function withPlans<T>(
   });
 }
 
-export async function evaluatePlans(session: Session, plans: SuitePlan[], selection: Selection, options: RunOptions): Promise<Findings> {
+export async function evaluatePlans(
+  session: Session,
+  plans: SuitePlan[],
+  selection: Selection,
+  options: RunOptions,
+): Promise<Findings> {
   const { config } = selection;
   const [pricing, history] = await Promise.all([gatePricing(selection), readHistory(selection, options)]);
   const reported = await Promise.all(
@@ -40,13 +45,27 @@ export async function evaluatePlans(session: Session, plans: SuitePlan[], select
   );
   // These come after every verdict, so that what they spend can change none.
   await addBlame(session, reported, config);
-  const problems = options.history ? await addToHistory(session, reported, config, options.history).then(() => [], problemsOf) : [];
-  return { suites: reported.map(({ report }) => report), problems, spend: session.caller.spend(), warnings: session.warnings };
+  const problems = options.history
+    ? await addToHistory(session, reported, config, options.history).then(() => [], problemsOf)
+    : [];
+  return {
+    suites: reported.map(({ report }) => report),
+    problems,
+    spend: session.caller.spend(),
+    warnings: [...reported.flatMap(faultsOfBase), ...session.warnings],
+  };
 }
 
 interface Reported {
   suite: EvaluatedSuite;
   report: SuiteReport;
+}
+
+function faultsOfBase({ suite: { plan } }: Reported): Problem[] {
+  return plan.baseProblems.map((problem) => ({
+    ...problem,
+    message: `Base of ${plan.name} cannot run: ${problem.message}`,
+  }));
 }
 
 async function addBlame(session: Session, reported: Reported[], config: Config): Promise<void> {
@@ -55,7 +74,8 @@ async function addBlame(session: Session, reported: Reported[], config: Config):
   await Promise.all(
     reported.map(async ({ suite, report }) => {
       report.promptChanges = await promptChangesOf(suite.plan);
-      if (report.verdict === "fail") Object.assign(report, await blameSuite(session, suite, config, allowance));
+      if (report.verdict === "fail")
+        Object.assign(report, await blameSuite(session, suite, config, allowance));
     }),
   );
 }
@@ -69,13 +89,25 @@ function readHistory({ revisions }: Selection, { history, tier, model, judge, pl
   return history?.read();
 }
 
-async function addToHistory(session: Session, reported: Reported[], config: Config, store: HistoryStore): Promise<void> {
+async function addToHistory(
+  session: Session,
+  reported: Reported[],
+  config: Config,
+  store: HistoryStore,
+): Promise<void> {
   const finished = reported.filter(({ report }) => report.verdict !== "error");
-  const tonights = await Promise.all(finished.map(({ suite, report }) => recordTonight(session, suite, report, !config.private)));
+  const tonights = await Promise.all(
+    finished.map(({ suite, report }) => recordTonight(session, suite, report, !config.private)),
+  );
   if (tonights.length === 0) return;
   await store.update((history) => {
-    const updated = withTonight(history, tonights, config.suites.map(({ name }) => name));
-    for (const { report } of finished) report.trend = updated.suites.find(({ name }) => name === report.name)?.trend;
+    const updated = withTonight(
+      history,
+      tonights,
+      config.suites.map(({ name }) => name),
+    );
+    for (const { report } of finished)
+      report.trend = updated.suites.find(({ name }) => name === report.name)?.trend;
     return updated;
   });
 }

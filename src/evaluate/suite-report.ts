@@ -1,12 +1,11 @@
 import { compareAgents } from "../compare/agent.ts";
 import type { Sides } from "../compare/types.ts";
+import { referenceFingerprint } from "../history/nightly.ts";
 import type { Pricing } from "../models/prices.ts";
-import { describeProblem } from "../problem.ts";
 import type { CaseReport, SuiteReport, Summary } from "../report/types.ts";
 import { reportCase } from "./case-report.ts";
 import { type Estimate, type Estimates, estimatesOf, firstEstimate } from "./estimates.ts";
 import { summarise } from "./measures.ts";
-import { referenceFingerprint } from "../history/nightly.ts";
 import type { BaseKind, CaseRecord } from "./record.ts";
 import type { EvaluatedSuite } from "./suite.ts";
 
@@ -15,7 +14,8 @@ export function reportSuite(evaluated: EvaluatedSuite, accept: string[], pricing
   const withBase = comparisonOf(evaluated, "base");
   const estimates = withBase?.estimates ?? estimatesOf(answeredByBoth(records));
   const failed = problems.length === 0 && gates.some(({ status }) => status === "fail");
-  const dropsFromReference = past && gates.some(({ name, status }) => status === "fail" && name.endsWith("_drop"));
+  const dropsFromReference =
+    past && gates.some(({ name, status }) => status === "fail" && name.endsWith("_drop"));
   const fingerprint = dropsFromReference ? referenceFingerprint(past) : plan.fingerprint;
   const accepted = failed && accept.includes(fingerprint);
   const quality = withBase?.quality;
@@ -97,7 +97,7 @@ function agentCase({ base, head, change }: CaseReport, record: CaseRecord | unde
 }
 
 function notesOn(evaluated: EvaluatedSuite, estimates: Estimates): string[] {
-  const { plan, records, weighed, past } = evaluated;
+  const { records, weighed, past } = evaluated;
   const quality = comparisonOf(evaluated, "base")?.quality;
   const qualityAsWritten = comparisonOf(evaluated, "baseAsWritten")?.quality;
   const percent = (rate: number) => `${Number((rate * 100).toFixed(1))}%`;
@@ -105,7 +105,6 @@ function notesOn(evaluated: EvaluatedSuite, estimates: Estimates): string[] {
   const differsAsWritten =
     qualityAsWritten && Math.abs(qualityAsWritten.passRate.base - (quality?.passRate.base ?? 0)) > 0.02;
   return [
-    ...plan.baseProblems.map((problem) => `Base cannot run. ${describeProblem(problem)}`),
     differsAsWritten
       ? `On its own cases and checks base passes ${percent(qualityAsWritten.passRate.base)}; head passes ${percent(qualityAsWritten.passRate.head)} of those cases.`
       : [],

@@ -39,7 +39,8 @@ export async function evaluateSuite(
   const { pricing, plumbing, past } = judging;
   const { problems, baseProblems, ...look } = await takeFirstLook(session, planned);
   const records = past ? withRecordedBases(look.records, past) : look.records;
-  if (problems.length > 0) return { plan: planned, records, problems: [...problems, ...baseProblems], gates: [] };
+  if (problems.length > 0)
+    return { plan: planned, records, problems: [...problems, ...baseProblems], gates: [] };
 
   const plan = { ...planned, baseProblems: [...planned.baseProblems, ...baseProblems] };
   try {

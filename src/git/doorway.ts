@@ -27,26 +27,32 @@ export function withGitConfig(env: Environment, settings: string[]): Environment
 
 export function gitIn(folder: string, inherited: Environment): Git {
   const env = { ...inherited, GIT_TERMINAL_PROMPT: "0", GIT_OPTIONAL_LOCKS: "0" };
-  const git = (input?: string) => simpleGit({
-    baseDir: folder,
- input: () => input,
-    // The environment is the user's own: git should behave as it does in their shell.
-    allowEnvironment: Object.keys(env),
-    unsafe: { allowUnsafeConfigEnvCount: true },
-    // By default output is cut off 50 ms after git exits, and a silent failure counts as success.
-    completion: { onClose: true, onExit: false },
-    errors: (error, { exitCode }) =>
-      error ?? (exitCode === 0 ? undefined : Buffer.from(`exit code ${exitCode}`)),
-  }).env(env);
+  const git = (input?: string) =>
+    simpleGit({
+      baseDir: folder,
+      input: () => input,
+      // The environment is the user's own: git should behave as it does in their shell.
+      allowEnvironment: Object.keys(env),
+      unsafe: { allowUnsafeConfigEnvCount: true },
+      // By default output is cut off 50 ms after git exits, and a silent failure counts as success.
+      completion: { onClose: true, onExit: false },
+      errors: (error, { exitCode }) =>
+        error ?? (exitCode === 0 ? undefined : Buffer.from(`exit code ${exitCode}`)),
+    }).env(env);
 
   const explained = (args: string[]) => (error: Error) => {
     const lines = error.message.trim().split("\n");
     const cause = lines.find((line) => /^(fatal|error):/.test(line)) ?? lines[0];
-    throw new EvaluationError({ message: `git ${args.find((arg) => /^[a-z-]+$/.test(arg) && arg !== "-c")} failed: ${cause}` });
+    throw new EvaluationError({
+      message: `git ${args.find((arg) => /^[a-z-]+$/.test(arg) && arg !== "-c")} failed: ${cause}`,
+    });
   };
   return {
     text: (args, input) => git(input).raw(args).catch(explained(args)),
-    blob: (id) => git().binaryCatFile(["blob", id]).catch(explained(["cat-file"])),
+    blob: (id) =>
+      git()
+        .binaryCatFile(["blob", id])
+        .catch(explained(["cat-file"])),
     elsewhere: (other) => gitIn(other, withoutRepositoryVariables(inherited)),
   };
 }

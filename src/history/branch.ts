@@ -16,7 +16,9 @@ export function historyOnBranch({ git }: Repository, branch: string, configPath:
   const file = `${encodeURIComponent(configPath)}${SUFFIX}`;
 
   async function fetchTip() {
-    const listed = (await git(["ls-remote", "origin", ref])).split("\n").find((line) => line.endsWith(`\t${ref}`));
+    const listed = (await git(["ls-remote", "origin", ref]))
+      .split("\n")
+      .find((line) => line.endsWith(`\t${ref}`));
     const tip = listed?.split("\t")[0] ?? "";
     if (!tip) return { tip, history: NO_HISTORY, others: [] };
     await git(["fetch", "--no-tags", "--no-write-fetch-head", "origin", ref]);
@@ -28,7 +30,8 @@ export function historyOnBranch({ git }: Repository, branch: string, configPath:
       });
     }
     const others = entries.filter(([, name]) => name !== file);
-    const text = others.length < entries.length ? await git(["cat-file", "blob", `${tip}:${file}`]) : undefined;
+    const text =
+      others.length < entries.length ? await git(["cat-file", "blob", `${tip}:${file}`]) : undefined;
     const history = text === undefined ? NO_HISTORY : parseHistory(text, `the branch "${branch}"`);
     return { tip, history, others: others.map(([fields, name]) => `${fields.join(" ")}\t${name}\0`) };
   }
@@ -37,14 +40,29 @@ export function historyOnBranch({ git }: Repository, branch: string, configPath:
     const { tip, history, others } = await fetchTip();
     const blob = await git(["hash-object", "-w", "--stdin"], `${JSON.stringify(change(history))}\n`);
     const tree = await git(["mktree", "-z"], [...others, `100644 blob ${blob.trim()}\t${file}\0`].join(""));
-    const commit = await git([...IDENTITY, "commit-tree", "--no-gpg-sign", "-m", "Record a night", tree.trim()]);
+    const commit = await git([
+      ...IDENTITY,
+      "commit-tree",
+      "--no-gpg-sign",
+      "-m",
+      "Record a night",
+      tree.trim(),
+    ]);
     // The lease fails where another run has written since we read.
-    await git(["push", "--no-verify", `--force-with-lease=${ref}:${tip}`, "origin", `${commit.trim()}:${ref}`]);
+    await git([
+      "push",
+      "--no-verify",
+      `--force-with-lease=${ref}:${tip}`,
+      "origin",
+      `${commit.trim()}:${ref}`,
+    ]);
   }
 
   return {
-    read: () => retrying(async () => (await fetchTip()).history, "read", "Check that the job can fetch from origin."),
-    update: (change) => retrying(() => replaceTip(change), "saved", 'The workflow needs the permission "contents: write".'),
+    read: () =>
+      retrying(async () => (await fetchTip()).history, "read", "Check that the job can fetch from origin."),
+    update: (change) =>
+      retrying(() => replaceTip(change), "saved", 'The workflow needs the permission "contents: write".'),
   };
 }
 
@@ -55,7 +73,8 @@ async function retrying<T>(work: () => Promise<T>, verb: string, help: string): 
       return await work();
     } catch (error) {
       if (!(error instanceof EvaluationError) || !error.message.startsWith("git ")) throw error;
-      if (tries === MOST_TRIES) throw new EvaluationError({ message: `The history could not be ${verb}: ${error.message}`, help });
+      if (tries === MOST_TRIES)
+        throw new EvaluationError({ message: `The history could not be ${verb}: ${error.message}`, help });
       await new Promise((resolve) => setTimeout(resolve, Math.random() * 100 * tries));
     }
   }

@@ -43,13 +43,20 @@ export function parseHistory(text: string, where: string): History {
   } catch {
     history = undefined;
   }
-  if (isObject(history) && history.version === 1 && Array.isArray(history.suites) && history.suites.every(isSuiteHistory)) {
+  if (
+    isObject(history) &&
+    history.version === 1 &&
+    Array.isArray(history.suites) &&
+    history.suites.every(isSuiteHistory)
+  ) {
     return history as unknown as History;
   }
   const isNewer = isObject(history) && Number(history.version) > 1;
   throw new EvaluationError({
     message: `The history in ${where} ${isNewer ? "was written by a newer version" : "cannot be read"}.`,
-    help: isNewer ? "Upgrade prompt-evals." : "Restore it, or delete the branch to start again from a new reference.",
+    help: isNewer
+      ? "Upgrade prompt-evals."
+      : "Restore it, or delete the branch to start again from a new reference.",
   });
 }
 
@@ -57,11 +64,15 @@ function isSuiteHistory(suite: unknown): boolean {
   if (!isObject(suite) || !isObject(suite.reference)) return false;
   const { cases } = suite.reference;
   const isMark = (mark: unknown) => Array.isArray(mark) && mark.length === 2 && mark.every(Number.isFinite);
-  const isListOf = (list: unknown, isItem: (item: unknown) => boolean) => Array.isArray(list) && list.every(isItem);
+  const isListOf = (list: unknown, isItem: (item: unknown) => boolean) =>
+    Array.isArray(list) && list.every(isItem);
   return (
     typeof suite.name === "string" &&
     typeof suite.fingerprint === "string" &&
-    isListOf(cases, (item) => isObject(item) && typeof item.text === "string" && isListOf(item.marks, isMark)) &&
+    isListOf(
+      cases,
+      (item) => isObject(item) && typeof item.text === "string" && isListOf(item.marks, isMark),
+    ) &&
     isListOf(suite.nights, (night) => isListOf(night, (mark) => mark === null || isMark(mark))) &&
     isListOf(suite.trend, isObject)
   );

@@ -1,4 +1,10 @@
-import { type AnsweredRecord, type CaseRecord, type Look, lookAgain, type SideRecord } from "../evaluate/record.ts";
+import {
+  type AnsweredRecord,
+  type CaseRecord,
+  type Look,
+  lookAgain,
+  type SideRecord,
+} from "../evaluate/record.ts";
 import type { Session } from "../evaluate/session.ts";
 import type { EvaluatedSuite } from "../evaluate/suite.ts";
 import { fingerprintFrom } from "../plan/changes.ts";
@@ -20,7 +26,9 @@ export function referenceFingerprint({ fingerprint, reference }: SuiteHistory): 
 /** Undefined where tonight becomes the reference: the suite is new or changed, or the team accepted a drop. */
 export function pastOf(plan: SuitePlan, history: History, accept: string[]): SuiteHistory | undefined {
   const past = history.suites.find(({ name }) => name === plan.name);
-  return past?.fingerprint === plan.fingerprint && !accept.includes(referenceFingerprint(past)) ? past : undefined;
+  return past?.fingerprint === plan.fingerprint && !accept.includes(referenceFingerprint(past))
+    ? past
+    : undefined;
 }
 
 /** Gives each case the reference night as its base, and the nights since then as a second one. */
@@ -38,7 +46,8 @@ export function withRecordedBases(records: CaseRecord[], { reference, nights }: 
       return looks[0] && { trial: record.planned.head, first: looks[0], recorded: looks };
     };
     const nightly = nights.flatMap((night) => (night[index] ? [night[index]] : []));
-    const earlierNights = nightly.length >= FEWEST_NIGHTS ? side(nightly, { ...recorded, text: "" }) : undefined;
+    const earlierNights =
+      nightly.length >= FEWEST_NIGHTS ? side(nightly, { ...recorded, text: "" }) : undefined;
     return { ...record, base: side(recorded.marks, recorded), earlierNights };
   });
 }
@@ -65,7 +74,13 @@ export async function recordTonight(
       const looks = await Promise.all(draws.map((draw) => lookAgain(session, side, draw, plan.repeats)));
       const { text = "", usage = null, latencyMs = null } = side.first.attempts[0]?.answer ?? {};
       const kept = keepAnswers ? text.slice(0, KEPT_ANSWER_CHARS) : "";
-      return { id: planned.testCase.id, text: kept, usage, latencyMs, marks: [side.first, ...looks].map(markOf) };
+      return {
+        id: planned.testCase.id,
+        text: kept,
+        usage,
+        latencyMs,
+        marks: [side.first, ...looks].map(markOf),
+      };
     });
   return {
     plan,
@@ -77,13 +92,21 @@ export async function recordTonight(
 
 /** Suites that the config no longer has are forgotten, which with the limits on nights bounds the file. */
 export function withTonight(history: History, tonights: Tonight[], configured: string[]): History {
-  const suites = new Map(history.suites.filter(({ name }) => configured.includes(name)).map((suite) => [suite.name, suite]));
+  const suites = new Map(
+    history.suites.filter(({ name }) => configured.includes(name)).map((suite) => [suite.name, suite]),
+  );
   for (const { plan, point, marks, reference } of tonights) {
     const { name, fingerprint } = plan;
     const past = suites.get(name);
     const trend = [...(past?.trend ?? []), point].slice(-TREND_NIGHTS);
     if (reference) {
-      suites.set(name, { name, fingerprint, reference: { date: point.date, cases: reference }, nights: [], trend });
+      suites.set(name, {
+        name,
+        fingerprint,
+        reference: { date: point.date, cases: reference },
+        nights: [],
+        trend,
+      });
     } else if (past?.fingerprint === fingerprint) {
       const night = past.reference.cases.map(({ id }) => marks.get(id) ?? null);
       suites.set(name, { ...past, nights: [night, ...past.nights].slice(0, RECORDED_LOOKS), trend });

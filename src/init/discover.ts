@@ -23,7 +23,8 @@ interface Dataset {
   cases: Case[];
 }
 
-const NOT_OURS = /(^|\/)(node_modules|vendor|dist|\.git\w*|\.prompt-evals|\.venv)\/|(^|\/)(readme|changelog|license|promptfooconfig|prompt-evals)[^/]*$|schema\.\w+$/i;
+const NOT_OURS =
+  /(^|\/)(node_modules|vendor|dist|\.git\w*|\.prompt-evals|\.venv)\/|(^|\/)(readme|changelog|license|promptfooconfig|prompt-evals)[^/]*$|schema\.\w+$/i;
 const PROMPT = /(prompt|instruction|system).*\.(md|txt|j2|jinja2?|ya?ml|json)$|\.prompt$/i;
 const DATASET = /(eval|dataset|golden|case|test|data|example).*\.(ya?ml|json)$|\.(jsonl|csv|tsv)$/i;
 const USUAL_NAMES = {
@@ -40,20 +41,30 @@ export async function discover(head: Revision): Promise<Proposal> {
   for (const path of paths.filter((candidate) => DATASET.test(candidate)).slice(0, MOST_FILES)) {
     const found = await datasetAt(head, path).catch((error) => {
       const [problem] = problemsOf(error);
-      if (/eval|dataset|golden/i.test(path) && problem) remarks.push(`${path} was left out: ${problem.message}`);
+      if (/eval|dataset|golden/i.test(path) && problem)
+        remarks.push(`${path} was left out: ${problem.message}`);
     });
     if (found) datasets.push(found);
   }
-  const prompts = paths.filter((path) => PROMPT.test(path) && !datasets.some((dataset) => dataset.path === path)).slice(0, MOST_FILES);
+  const prompts = paths
+    .filter((path) => PROMPT.test(path) && !datasets.some((dataset) => dataset.path === path))
+    .slice(0, MOST_FILES);
 
   const suites: Proposal["suites"] = {};
   for (const prompt of prompts) {
     const isOnly = prompts.length === 1 || datasets.length === 1;
     const ranked = datasets
       .map((dataset) => ({ dataset, shared: sharedWords(prompt, dataset.path) }))
-      .filter(({ dataset, shared }) => shared > 0 || (isOnly && !prompts.some((other) => sharedWords(other, dataset.path) > 0)))
+      .filter(
+        ({ dataset, shared }) =>
+          shared > 0 || (isOnly && !prompts.some((other) => sharedWords(other, dataset.path) > 0)),
+      )
       .sort((a, b) => b.shared - a.shared);
-    const suite = await firstWorkingSuite(head, prompt, ranked.map(({ dataset }) => dataset));
+    const suite = await firstWorkingSuite(
+      head,
+      prompt,
+      ranked.map(({ dataset }) => dataset),
+    );
     if (suite) suites[freeName(prompt, suites)] = suite;
     else remarks.push(`No dataset was found for ${prompt}.`);
   }
@@ -65,13 +76,19 @@ async function datasetAt(head: Revision, path: string): Promise<Dataset | undefi
   const read = (columns: Dataset["columns"]) => readCases(head, [path], { columns, typedBooleans: false });
   const asWritten = await read({});
   const names = Object.keys(asWritten[0]?.vars ?? {});
-  const usual = (key: keyof typeof USUAL_NAMES) => names.find((name) => USUAL_NAMES[key].includes(name.toLowerCase()));
-  if (asWritten.some(({ expects, checks }) => checks.length + Object.keys(expects).length > 0)) return { path, columns: {}, cases: asWritten };
+  const usual = (key: keyof typeof USUAL_NAMES) =>
+    names.find((name) => USUAL_NAMES[key].includes(name.toLowerCase()));
+  if (asWritten.some(({ expects, checks }) => checks.length + Object.keys(expects).length > 0))
+    return { path, columns: {}, cases: asWritten };
   const expected = usual("expected");
   return expected ? { path, columns: { expected }, cases: await read({ expected }) } : undefined;
 }
 
-async function firstWorkingSuite(head: Revision, prompt: string, datasets: Dataset[]): Promise<JsonObject | undefined> {
+async function firstWorkingSuite(
+  head: Revision,
+  prompt: string,
+  datasets: Dataset[],
+): Promise<JsonObject | undefined> {
   const implied = syntaxOf(prompt, undefined);
   for (const { path, columns, cases } of datasets) {
     const vars = cases[0]?.vars ?? {};
@@ -85,7 +102,8 @@ async function firstWorkingSuite(head: Revision, prompt: string, datasets: Datas
       if (await renders(head, prompt, syntax, vars)) return describe(syntax, columns);
     }
     const input = Object.keys(vars).find((name) => USUAL_NAMES.input.includes(name.toLowerCase()));
-    if (input && (await renders(head, prompt, implied, { input: vars[input] ?? "" }))) return describe(implied, { input, ...columns });
+    if (input && (await renders(head, prompt, implied, { input: vars[input] ?? "" })))
+      return describe(implied, { input, ...columns });
   }
   return undefined;
 }
@@ -101,7 +119,11 @@ async function renders(head: Revision, path: string, syntax: Syntax, vars: JsonO
 const COMMON_WORD = /^(prompt|eval|dataset|data|test|case|system|golden|src|app|lib|config)s?$/;
 
 function wordsOf(path: string): string[] {
-  const words = path.replace(/\.\w+$/, "").toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
+  const words =
+    path
+      .replace(/\.\w+$/, "")
+      .toLowerCase()
+      .match(/[\p{L}\d]+/gu) ?? [];
   return words.filter((word) => !COMMON_WORD.test(word));
 }
 

@@ -11,9 +11,15 @@ import { freeName, type Proposal } from "./discover.ts";
 export const PROMPTFOO_CONFIG = /(^|\/)promptfooconfig\.(ya?ml|json)$/;
 
 /** One suite for each prompt. Files that the config names are used where they are; inline ones are written out. */
-export async function fromPromptfoo(head: Revision, file: string, proposal: Proposal, toYaml: (value: Json) => string) {
+export async function fromPromptfoo(
+  head: Revision,
+  file: string,
+  proposal: Proposal,
+  toYaml: (value: Json) => string,
+) {
   const { value, asTyped } = parseYaml(await readText(head, file), file);
-  if (!isObject(value) || !isObject(asTyped)) throw new EvaluationError({ file, message: "This is not a promptfoo config." });
+  if (!isObject(value) || !isObject(asTyped))
+    throw new EvaluationError({ file, message: "This is not a promptfoo config." });
   const folder = posix.dirname(file);
   const pathOf = (reference: string) => posix.join(folder, reference.replace(/^file:\/\//, ""));
   const isFile = (text: string) => text.startsWith("file://") || head.paths.includes(pathOf(text));
@@ -50,15 +56,24 @@ export async function fromPromptfoo(head: Revision, file: string, proposal: Prop
       if (!isFile(text)) proposal.files[prompt] = text;
       const source = proposal.files[prompt] ?? (await readText(head, prompt));
       const usesLogic = /\{%|\{\{[^}]*\|/.test(source);
-      proposal.suites[freeName(prompt, proposal.suites)] = { prompt, ...(usesLogic && { syntax: "jinja" }), ...shared };
+      proposal.suites[freeName(prompt, proposal.suites)] = {
+        prompt,
+        ...(usesLogic && { syntax: "jinja" }),
+        ...shared,
+      };
     }
   }
 }
 
-function providerOf(providers: Json[], file: string, remarks: string[]): { model?: string; params?: JsonObject } {
+function providerOf(
+  providers: Json[],
+  file: string,
+  remarks: string[],
+): { model?: string; params?: JsonObject } {
   const [first] = providers;
   const id = isObject(first) ? first.id : first;
-  const [, provider, name] = /^(anthropic|openai|ollama):(?:(?:messages|chat|completion|responses):)?(.+)$/.exec(String(id)) ?? [];
+  const [, provider, name] =
+    /^(anthropic|openai|ollama):(?:(?:messages|chat|completion|responses):)?(.+)$/.exec(String(id)) ?? [];
   if (providers.length > 1) remarks.push(`Of the providers in ${file}, only the first is used.`);
   if (!name) {
     remarks.push(`The provider in ${file} has no counterpart here; check "model".`);
@@ -74,7 +89,9 @@ function sharedByTests(plain: Json | undefined, typed: Json | undefined, file: s
   if (!isObject(plain) || !isObject(typed)) return {};
   const row = { value: plain, asTyped: typed, format: "yaml" as const, file, line: 0 };
   const vars = isObject(typed.vars) ? typed.vars : {};
-  const checks = listOf(typed.assert).map((assertion, index) => toCheck(listOf(plain.assert)[index], assertion, vars, row));
+  const checks = listOf(typed.assert).map((assertion, index) =>
+    toCheck(listOf(plain.assert)[index], assertion, vars, row),
+  );
   return { ...(Object.keys(vars).length > 0 && { vars }), ...(checks.length > 0 && { checks }) };
 }
 

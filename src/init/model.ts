@@ -20,7 +20,8 @@ export function keysFor(models: string[]): Keys {
   for (const provider of new Set(models.map((model) => model.split(":")[0] ?? ""))) {
     const prefix = provider.toUpperCase().replaceAll("-", "_");
     if (provider !== "ollama") keys.secrets.push(`${prefix}_API_KEY`);
-    if (provider !== "anthropic" && provider !== "openai") keys.variables.push(provider === "ollama" ? "OLLAMA_HOST" : `${prefix}_BASE_URL`);
+    if (provider !== "anthropic" && provider !== "openai")
+      keys.variables.push(provider === "ollama" ? "OLLAMA_HOST" : `${prefix}_BASE_URL`);
   }
   return keys;
 }

@@ -3,9 +3,18 @@ import type { Keys } from "./model.ts";
 export const ACTION = "org/prompt-evals@v1";
 
 function steps({ secrets, variables }: Keys, inputs: string[] = []): string {
-  const env = [...secrets.map((name) => `${name}: \${{ secrets.${name} }}`), ...variables.map((name) => `${name}: \${{ vars.${name} }}`)];
-  const block = (key: string, lines: string[]) => (lines.length > 0 ? [`  ${key}:`, ...lines.map((line) => `    ${line}`)] : []);
-  const lines = ["- uses: actions/checkout@v7", `- uses: ${ACTION}`, ...block("with", inputs), ...block("env", env)];
+  const env = [
+    ...secrets.map((name) => `${name}: \${{ secrets.${name} }}`),
+    ...variables.map((name) => `${name}: \${{ vars.${name} }}`),
+  ];
+  const block = (key: string, lines: string[]) =>
+    lines.length > 0 ? [`  ${key}:`, ...lines.map((line) => `    ${line}`)] : [];
+  const lines = [
+    "- uses: actions/checkout@v7",
+    `- uses: ${ACTION}`,
+    ...block("with", inputs),
+    ...block("env", env),
+  ];
   return lines.map((line) => `      ${line}\n`).join("");
 }
 

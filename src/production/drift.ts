@@ -1,4 +1,4 @@
-import { cosine } from "../checks/cosine.ts";
+import { cosine } from "../checks/kinds/similarity.ts";
 import { spreadSample } from "../dataset/likeness.ts";
 
 export interface Embedded<T> {
@@ -20,16 +20,30 @@ const CALIBRATION_CASES = 200;
 const MOST_REPRESENTATIVES = 10;
 
 /** Each embedding model has its own scale, so by default "resembles" means as closely as the cases do each other. */
-export function measureDrift<T>(traffic: Embedded<T>[], cases: Float32Array[], threshold = calibrate(cases)): Drift<T> {
+export function measureDrift<T>(
+  traffic: Embedded<T>[],
+  cases: Float32Array[],
+  threshold = calibrate(cases),
+): Drift<T> {
   const resembles = (a: Float32Array, b: Float32Array) => cosine(a, b) >= threshold - 1e-6;
   const uncovered = traffic.filter(({ vector }) => !cases.some((testCase) => resembles(vector, testCase)));
-  const neighbours = new Map(uncovered.map((one) => [one, uncovered.filter((other) => one === other || resembles(one.vector, other.vector))]));
+  const neighbours = new Map(
+    uncovered.map((one) => [
+      one,
+      uncovered.filter((other) => one === other || resembles(one.vector, other.vector)),
+    ]),
+  );
 
   const left = new Set(uncovered);
   const representatives: Drift<T>["representatives"] = [];
   while (left.size > 0 && representatives.length < MOST_REPRESENTATIVES) {
-    const groups = [...left].map((centre) => ({ centre, group: neighbours.get(centre)?.filter((one) => left.has(one)) ?? [] }));
-    const { centre, group } = groups.reduce((largest, next) => (next.group.length > largest.group.length ? next : largest));
+    const groups = [...left].map((centre) => ({
+      centre,
+      group: neighbours.get(centre)?.filter((one) => left.has(one)) ?? [],
+    }));
+    const { centre, group } = groups.reduce((largest, next) =>
+      next.group.length > largest.group.length ? next : largest,
+    );
     representatives.push({ item: centre.item, standsFor: group.length });
     for (const member of group) left.delete(member);
   }
@@ -38,7 +52,9 @@ export function measureDrift<T>(traffic: Embedded<T>[], cases: Float32Array[], t
 
 function calibrate(cases: Float32Array[]): number {
   const nearest = spreadSample(cases, CALIBRATION_CASES)
-    .map((one) => cases.reduce((best, other) => (other === one ? best : Math.max(best, cosine(one, other))), -1))
+    .map((one) =>
+      cases.reduce((best, other) => (other === one ? best : Math.max(best, cosine(one, other))), -1),
+    )
     .sort((a, b) => a - b);
   return nearest[Math.floor(nearest.length * CALIBRATION_SHARE)] ?? 1;
 }

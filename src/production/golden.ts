@@ -17,9 +17,14 @@ export function isEmpty({ expected, relevant, shouldStop }: Judgement): boolean 
   return expected === undefined && relevant === undefined && shouldStop === undefined;
 }
 
-export function goldenCase({ id, vars, iterations }: LoggedRun, { expected, relevant, shouldStop }: Judgement): NewCase {
+export function goldenCase(
+  { id, vars, iterations }: LoggedRun,
+  { expected, relevant, shouldStop }: Judgement,
+): NewCase {
   if (shouldStop !== undefined && iterations === undefined) {
-    throw new EvaluationError({ message: `Run "${id}" has no trail, so there is no telling when it stopped.` });
+    throw new EvaluationError({
+      message: `Run "${id}" has no trail, so there is no telling when it stopped.`,
+    });
   }
   const bound = shouldStop ? { max_iterations: iterations } : { min_iterations: (iterations ?? 0) + 1 };
   const checks: CheckSpec[] = shouldStop === undefined ? [] : [{ type: "trail", ...bound }];

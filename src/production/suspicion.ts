@@ -13,11 +13,16 @@ const STARVED = 1 / 3;
 export function rankBySuspicion(runs: LoggedRun[]): Candidate[] {
   const usualIterations = median(runs.flatMap(({ iterations }) => iterations ?? []));
   const stages = [...new Set(runs.flatMap(({ funnel }) => Object.keys(funnel)))];
-  const usualCounts = new Map(stages.map((stage) => [stage, median(runs.flatMap(({ funnel }) => funnel[stage] ?? []))]));
+  const usualCounts = new Map(
+    stages.map((stage) => [stage, median(runs.flatMap(({ funnel }) => funnel[stage] ?? []))]),
+  );
 
   function signsOf({ corrected, iterations, stopReason, funnel }: LoggedRun): string[] {
-    const starved = Object.entries(funnel).find(([stage, count]) => count === 0 || count < STARVED * (usualCounts.get(stage) ?? 0));
-    const stoppedEarly = (iterations ?? Infinity) < usualIterations || /early|error|timeout|abort|fail/i.test(stopReason ?? "");
+    const starved = Object.entries(funnel).find(
+      ([stage, count]) => count === 0 || count < STARVED * (usualCounts.get(stage) ?? 0),
+    );
+    const stoppedEarly =
+      (iterations ?? Infinity) < usualIterations || /early|error|timeout|abort|fail/i.test(stopReason ?? "");
     return [
       corrected === undefined ? [] : "corrected by a person",
       starved ? `${starved[0]} starved (${starved[1]}, usually ${usualCounts.get(starved[0])})` : [],

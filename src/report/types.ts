@@ -1,6 +1,6 @@
 import type { Grade } from "../checks/types.ts";
 import type { Sides, Status } from "../compare/types.ts";
-import type { Json } from "../json.ts";
+import type { Json, JsonObject } from "../json.ts";
 import type { AgentRun, Spend } from "../models/types.ts";
 import type { Problem } from "../problem.ts";
 
@@ -106,6 +106,8 @@ export interface CaseReport {
   file: string;
   line: number;
   input: string;
+  /** Absent where the only variable is the text `input`. */
+  vars?: JsonObject;
   /** What the checks want, in a line. */
   expected: string;
   /** Field → expected label, for confusion matrices; "" is the whole answer. */
@@ -131,7 +133,7 @@ export interface CaseSide {
   passed: number;
   checks: Grade[];
   cut?: "truncated" | "refused";
-  latencyMs: number;
+  latencyMs: number | null;
   usd: number | null;
   tokens: number | null;
   agent?: AgentRun;
