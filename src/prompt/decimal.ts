@@ -6,7 +6,7 @@ const ALL_DIGITS = 100;
 const MOST_PLACES = 40;
 
 /** Numbers from CSV, or typed like 1.10, arrive as text. */
-export function isNumeric(value: unknown): value is string {
+export function isNumeric(value: unknown): value is `${number}` {
   return typeof value === "string" && NUMERIC.test(value);
 }
 

@@ -37,6 +37,7 @@ function formatter(spec: string, type: string): (value: Json) => string {
     const cut = (text: string) => (precision === undefined ? text : [...text].slice(0, precision).join(""));
     return (value) => pad(cut(type === "s" ? toS(value) : inspect(value)));
   }
+  if (type !== "f" && precision === 0) refuse(`%.0${type}`);
   const plus = ["+", " "].find((flag) => flags.includes(flag)) ?? "";
   const padsWithZeros =
     flags.includes("0") && !flags.includes("-") && (type === "f" || precision === undefined);

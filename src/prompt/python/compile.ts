@@ -36,6 +36,6 @@ function readField(field: string): Placeholder | undefined {
   );
   const path = [name, ...keys];
   const convert = CONVERSIONS[conversion] ?? ((value: Value) => value);
-  const format = compileFormatSpec(spec);
+  const format = compileFormatSpec(spec, conversion !== "");
   return { names: [name], fill: (vars) => format(convert(lookUp(vars, path))) };
 }

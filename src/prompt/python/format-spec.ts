@@ -10,8 +10,8 @@ type Spec = Partial<
   Record<"fill" | "align" | "sign" | "zero" | "width" | "grouping" | "precision" | "type", string>
 >;
 
-/** Python's `format(value, typed)`. */
-export function compileFormatSpec(typed: string): (value: Value) => string {
+/** Python's `format(value, typed)`. What `!r` or `!s` has made is text, however much it looks like a number. */
+export function compileFormatSpec(typed: string, isConverted = false): (value: Value) => string {
   if (typed === "") return str;
   const spec: Spec = SPEC.exec(typed)?.groups ?? refuse(`the format spec "${typed}"`);
   checkLength(Number(spec.width));
@@ -19,9 +19,9 @@ export function compileFormatSpec(typed: string): (value: Value) => string {
   // Nobody who writes {n:03} wants the text "5" padded to "500".
   const wantsNumber = needsNumber || (spec.zero && !spec.type);
   return (value) => {
-    if (typeof value === "string" && !(wantsNumber && isNumeric(value)) && !needsNumber)
-      return formatText(value, spec);
-    const formatted = typeof value === "number" || isNumeric(value) ? formatNumber(value, spec) : undefined;
+    const isNumber = typeof value === "number" || (wantsNumber && !isConverted && isNumeric(value));
+    if (typeof value === "string" && !isNumber && !needsNumber) return formatText(value, spec);
+    const formatted = isNumber ? formatNumber(value, spec) : undefined;
     return formatted ?? refuse(`${describe(value)} with the format spec "${typed}"`);
   };
 }
