@@ -50,7 +50,7 @@ function chanceOfFreshDrop(samples: Sample[]): number {
   // A base with no fresh answers may use its first ones only once no case is singled out by them.
   const noneSingledOut = samples.every(wasAskedAgain);
   return chanceOfDrop(
-    samples.map(({ weight, first, fresh }) => ({
+    samples.filter(wasAskedAgain).map(({ weight, first, fresh }) => ({
       weight,
       base: fresh.base.length === 0 && noneSingledOut ? [first.base] : fresh.base,
       head: fresh.head,

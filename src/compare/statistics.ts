@@ -104,9 +104,12 @@ function chancesOfSums({ values, heads }: Pool): Map<number, number> {
 
 function convolve(chances: Float64Array, added: Map<number, number>) {
   const result = new Float64Array(chances.length);
-  for (const [shift, chance] of added) {
-    for (let sum = shift; sum < result.length; sum++) {
-      result[sum] = (result[sum] ?? 0) + chance * (chances[sum - shift] ?? 0);
+  const shifts = [...added].map(([shift, chance]) => ({ shift, chance }));
+  for (let sum = 0; sum < chances.length; sum++) {
+    const before = chances[sum];
+    if (!before) continue;
+    for (const { shift, chance } of shifts) {
+      if (sum + shift < result.length) result[sum + shift] = (result[sum + shift] ?? 0) + before * chance;
     }
   }
   return result;
