@@ -1,0 +1,36 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { getOctokit } from "@actions/github";
+
+export type Api = ReturnType<typeof getOctokit>;
+
+const REQUEST_TIMEOUT_MS = 15_000;
+const RETRY_DELAYS_MS = [300, 1500];
+
+export function connect(token: string): Api {
+  const api = getOctokit(token);
+  api.hook.before("request", (options) => {
+    options.request.signal = AbortSignal.timeout(REQUEST_TIMEOUT_MS);
+  });
+  return api;
+}
+
+function statusOf(error: unknown): number | undefined {
+  return (error as { status?: number }).status;
+}
+
+export function isRefusal(error: unknown): boolean {
+  return [401, 403, 404].includes(statusOf(error) ?? 0);
+}
+
+/** Repeats the whole step, reads included, so that a write whose reply was lost is not made twice. */
+export async function withRetries(step: () => Promise<void>): Promise<void> {
+  for (const delay of RETRY_DELAYS_MS) {
+    try {
+      return await step();
+    } catch (error) {
+      if ((statusOf(error) ?? 500) < 500) throw error;
+      await sleep(delay);
+    }
+  }
+  return step();
+}
