@@ -71,6 +71,10 @@ const unknownKeywords = new Set<string>();
 
 function compileIn(ajv: Ajv, schema: JsonObject): ValidateFunction {
   unknownKeywords.clear();
+  // A format that ajv-formats lacks, such as Pydantic's uuid4, is only a note.
+  for (const [, format = ""] of JSON.stringify(schema).matchAll(/"format":"([^"]*)"/g)) {
+    if (!ajv.formats[format]) ajv.addFormat(format, true);
+  }
   try {
     const validate = ajv.compile(schema);
     refuseIdleKeywords(schema, Object.keys(ajv.RULES.all));
