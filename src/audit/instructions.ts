@@ -16,7 +16,7 @@ const ROLE_ONLY = /\brole"?:/;
 export function piecesOf(source: string, isMessageList: boolean): Piece[] {
   const bodyStart = isMessageList ? 0 : (FRONT_MATTER.exec(source)?.[0].length ?? 0);
   const pieces: Piece[] = [];
-  for (const [index, { 0: whole, index: start }] of [...source.matchAll(/.*\n|.+/g)].entries()) {
+  for (const [index, { 0: whole, index: start }] of [...source.matchAll(/[^\n]*\n|[^\n]+/g)].entries()) {
     const [, lead = "", content = whole] = (isMessageList && AROUND_CONTENT.exec(whole)) || [];
     if (start < bodyStart || !/\p{L}/u.test(content) || (isMessageList && !lead && ROLE_ONLY.test(whole))) {
       pieces.push({ line: index + 1, text: whole.trimEnd() });

@@ -18,7 +18,7 @@ const MOST_EDITS = 2000;
 
 /** Splits a change as finely as it can be undone: line by line, and a long line sentence by sentence. */
 export function segmentsOf(base: string, head: string): Segment[] {
-  const lines = (text: string) => text.match(/.*\n|.+/g) ?? [];
+  const lines = (text: string) => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
   const lastLine = Math.max(1, lines(head).length);
   let line = 1;
   return align(lines(base), lines(head))

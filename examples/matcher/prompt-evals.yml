@@ -1,0 +1,9 @@
+model: ollama:qwen3:0.6b # reaches the command as PROMPT_EVALS_MODEL
+suites:
+  matcher:
+    command: ruby match.rb
+    watch: [match.rb, profiles.json]
+    dataset: roles.yml
+    checks:
+      - { type: precision, k: 3, min: 0.6 }
+      - { type: trail, max_iterations: 3 }
