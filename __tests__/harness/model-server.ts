@@ -3,11 +3,13 @@ import type { AddressInfo } from "node:net";
 import { text as readBody } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 
+/** Whatever the SDKs sent: tests look into it freely. */
+type Sent = ReturnType<typeof JSON.parse>;
+
 export interface Call {
   path: string;
   headers: IncomingHttpHeaders;
-  // biome-ignore lint/suspicious/noExplicitAny: tests look at whatever the SDKs sent
-  body: any;
+  body: Sent;
   model: string;
   system: string;
   /** The last user message. */
@@ -34,7 +36,9 @@ export async function serveModel(reply: (call: Call) => Reply | Promise<Reply>) 
   const server = createServer(async (request, response) => {
     const raw = await readBody(request).catch(() => undefined);
     if (raw === undefined) return;
-    const call = describeCall(request.url ?? "", request.headers, JSON.parse(raw || "{}"), response);
+    const isUpload = request.headers["content-type"]?.startsWith("multipart/");
+    const sent = isUpload ? { upload: raw } : JSON.parse(raw || "{}");
+    const call = describeCall(request.url ?? "", request.headers, sent, response);
     calls.push(call);
     const replied = await reply(call);
     if (replied === undefined) return;
@@ -59,7 +63,7 @@ export async function serveModel(reply: (call: Call) => Reply | Promise<Reply>) 
   return { url, env, calls };
 }
 
-function describeCall(
+export function describeCall(
   path: string,
   headers: IncomingHttpHeaders,
   body: Call["body"],
@@ -85,7 +89,7 @@ function describeCall(
   };
 }
 
-function toHttp(call: Call, reply: Exclude<Reply, string | undefined>) {
+export function toHttp(call: Call, reply: Exclude<Reply, string | undefined>) {
   const ok = (body: unknown) => ({ status: 200, body, headers: {} });
   if ("status" in reply)
     return { body: { error: { message: `status ${reply.status}` } }, headers: {}, ...reply };

@@ -1,7 +1,7 @@
 import { isObject } from "../json.ts";
 
 export type FaultKind =
-  /** Too many requests: ask again, and more slowly. */
+  /** Too many requests, or overloaded: ask again, and more slowly. */
   | "busy"
   | "passing"
   | "timeout"
@@ -55,6 +55,7 @@ export function faultOf(error: unknown): Fault {
 }
 
 function kindOf(status: number, words: string): FaultKind {
+  if (status === 503 || status === 529) return "busy";
   if (status >= 500) return status === 501 ? "rejected" : "passing";
   if (status < 400 || status === 405) return "address";
   if (status === 402 || NO_CREDIT.test(words)) return "quota";

@@ -34,7 +34,7 @@ interface Health {
 interface Tries {
   count: number;
   strikes: number;
-  wasRefused: boolean;
+  refusalsInARow: number;
   answersSeen: number;
 }
 
@@ -63,7 +63,7 @@ export class Lane {
   async call<T>(job: Job<T>): Promise<Timed<T>> {
     const health = this.#health.get(job.target) ?? { answers: 0, strikesInARow: 0 };
     this.#health.set(job.target, health);
-    const tries = { count: 0, strikes: 0, wasRefused: false, answersSeen: health.answers };
+    const tries = { count: 0, strikes: 0, refusalsInARow: 0, answersSeen: health.answers };
     for (;;) {
       const outcome = await this.#pace.queue(() => this.#inSlot(job, health, tries));
       if (typeof outcome !== "number") return outcome;
@@ -83,9 +83,8 @@ export class Lane {
       this.#giveUpIfHopeless(job.target, outcome, health, tries);
       const backoffMs = FIRST_WAIT_MS * 2 ** Math.max(0, tries.strikes - 1) * (0.5 + Math.random() / 2);
       const waitMs = Math.max(backoffMs, outcome.waitMs * (1 + Math.random() / 10));
-      const losesSlot = outcome.kind === "busy" && this.#pace.refused(tries.wasRefused);
-      tries.wasRefused = outcome.kind === "busy";
-      if (losesSlot) return waitMs;
+      tries.refusalsInARow = outcome.kind === "busy" ? tries.refusalsInARow + 1 : 0;
+      if (outcome.kind === "busy" && this.#pace.refused(tries.refusalsInARow)) return waitMs;
       await this.#halt.sleep(waitMs);
     }
   }
@@ -100,7 +99,7 @@ export class Lane {
       health.answers++;
       health.strikesInARow = 0;
       if (timed.wasQueued) this.#pace.lowerTo(1);
-      else this.#pace.answered();
+      else this.#pace.answered(timed.wasBusy);
       return timed;
     } catch (error) {
       hold?.release();
@@ -139,7 +138,10 @@ export class Lane {
     const unanswered = `gave no answer in ${attempts} attempts`;
     const pull = provider === "ollama" ? "`ollama pull` it, or check its name" : "Check the model's name";
     const [what, help] = {
-      busy: [unanswered, `Run again later, or ask the provider for a higher rate limit. ${resume}`],
+      busy: [
+        unanswered,
+        `The provider is overloaded or your rate limit is used up: run again later. ${resume}`,
+      ],
       passing: [unanswered, `Check that the server is up and ${addressVariable} is right. ${resume}`],
       timeout: [unanswered, `If the model is just slow, raise \`timeout\`. ${resume}`],
       rejected: ["rejected the request", "Check the prompt and `params`, which are sent as written."],

@@ -16,31 +16,36 @@ export class Pace {
   #answersSinceRaise = 0;
   #answersSinceChange = 0;
   #patience = 0;
+  /** Slots that have not yet been through a round of answers. */
+  #untried = FIRST_SLOTS;
 
   constructor(concurrency: "auto" | number, startsAlone: boolean) {
     this.#isFixed = concurrency !== "auto";
     this.queue = pLimit(concurrency === "auto" ? (startsAlone ? 1 : FIRST_SLOTS) : concurrency);
   }
 
-  answered(): void {
+  answered(wasBusy: boolean): void {
     const { concurrency: slots, pendingCount: waiting } = this.queue;
-    this.#answersSinceRaise++;
+    if (++this.#answersSinceRaise > slots) this.#untried = 0;
     this.#answersSinceChange++;
     const due = Math.max(this.#patience, Math.min(slots / 16, 4));
+    const mayRaise = !wasBusy || slots < FIRST_SLOTS;
     // A probe that is refused near the end would finish last.
-    const isWorthIt = waiting > (this.#patience > 1 ? 2 * slots : 0);
+    const isWorthIt = mayRaise && waiting > (this.#patience > 1 ? 2 * slots : 0);
     if (this.#isFixed || slots >= MOST_SLOTS || !isWorthIt || this.#answersSinceChange < due) return;
     this.queue.concurrency = slots + 1;
     this.#answersSinceChange = Math.min(this.#answersSinceChange - due, 1);
     this.#answersSinceRaise = 0;
+    this.#untried++;
     this.#patience /= 2;
   }
 
-  /** Says whether the call's slot was taken away. One refusal at a level that has held is put down to chance. */
-  refused(isRepeat: boolean): boolean {
+  /** Says whether the call's slot was taken away. At a level that has held, a refusal may be chance. */
+  refused(timesInARow: number): boolean {
     const slots = Math.min(this.queue.concurrency, this.queue.activeCount);
-    const hasHeld = this.#answersSinceRaise > this.queue.concurrency;
-    if (this.#isFixed || slots === 1 || (hasHeld && !isRepeat)) return false;
+    const mayBeChance = timesInARow <= (slots > FIRST_SLOTS ? 1 : 2);
+    if (this.#isFixed || slots === 1 || (this.#untried === 0 && mayBeChance)) return false;
+    this.#untried = Math.max(0, this.#untried - 1);
     this.lowerTo(slots - 1);
     return true;
   }

@@ -1,8 +1,10 @@
+import { performance } from "node:perf_hooks";
 import { Fault } from "./fault.ts";
 
 /** Requests sent this close together may reach the server in any order. */
 const SAME_MOMENT_MS = 250;
-const ANSWERS_TO_BE_SURE = 3;
+/** Answers in order count as a queue once the odds against chance are this long. */
+const ODDS_TO_BE_SURE = 10_000;
 const ANSWERS_REMEMBERED = 32;
 /** Below this, the gaps between answers are this process's own work. */
 const SHORTEST_TURN_MS = 20;
@@ -12,10 +14,13 @@ export interface Timed<T> {
   latencyMs: number;
   /** The server takes one request at a time, and this one had to wait. */
   wasQueued: boolean;
+  /** This process was at work for most of the time, so more calls at once would only wait for it. */
+  wasBusy: boolean;
 }
 
 interface Attempt {
   sentAt: number;
+  idleBefore: number;
   /** When a request that may have been ahead of it was last answered. */
   movedUpAt: number;
   controller: AbortController;
@@ -26,12 +31,10 @@ export class Stopwatch {
   readonly #open = new Set<Attempt>();
   readonly #recent: number[] = [];
   #lastAnswerAt = 0;
-  #queuedInARow: number;
-  readonly #mayReorder: boolean;
+  #odds: number;
 
   constructor(stopped: AbortSignal, expectsQueue: boolean) {
-    this.#queuedInARow = expectsQueue ? ANSWERS_TO_BE_SURE : 0;
-    this.#mayReorder = expectsQueue;
+    this.#odds = expectsQueue ? ODDS_TO_BE_SURE : 1;
     stopped.addEventListener("abort", () => {
       for (const { controller } of this.#open) controller.abort();
     });
@@ -39,7 +42,8 @@ export class Stopwatch {
 
   async time<T>(timeoutSeconds: number, send: (signal: AbortSignal) => Promise<T>): Promise<Timed<T>> {
     const sentAt = performance.now();
-    const attempt = { sentAt, movedUpAt: sentAt, controller: new AbortController() };
+    const idleBefore = performance.nodeTiming.idleTime;
+    const attempt = { sentAt, idleBefore, movedUpAt: sentAt, controller: new AbortController() };
     let timer: NodeJS.Timeout | undefined;
     const watch = () => {
       const leftMs = attempt.movedUpAt + timeoutSeconds * 1000 - performance.now();
@@ -68,17 +72,22 @@ export class Stopwatch {
     }
     this.#lastAnswerAt = now;
     if (this.#recent.push(latencyMs) > ANSWERS_REMEMBERED) this.#recent.shift();
-    return { value, latencyMs: Math.round(latencyMs), wasQueued };
+    const wasBusy = performance.nodeTiming.idleTime - attempt.idleBefore < latencyMs / 2;
+    return { value, latencyMs: Math.round(latencyMs), wasQueued, wasBusy };
   }
 
   /** In a queue, answers come in order, and each takes a whole turn after having waited at least one. */
   #wasQueued(attempt: Attempt, now: number): boolean {
     const waitedMs = this.#lastAnswerAt - attempt.sentAt;
     if (waitedMs <= 0) return false;
-    const turnMs = Math.max(SHORTEST_TURN_MS, 0.75 * Math.min(...this.#recent));
-    const isInOrder = this.#mayReorder || this.#open.values().next().value === attempt;
-    const looksQueued = isInOrder && waitedMs >= turnMs && now - this.#lastAnswerAt >= turnMs;
-    this.#queuedInARow = looksQueued ? this.#queuedInARow + 1 : 0;
-    return this.#queuedInARow >= ANSWERS_TO_BE_SURE;
+    const fastestMs = Math.min(...this.#recent);
+    const turnMs = now - this.#lastAnswerAt;
+    const [oldest = attempt] = this.#open;
+    const overtook = attempt.sentAt > oldest.sentAt + SAME_MOMENT_MS;
+    const isPlausible = !overtook && waitedMs >= 0.75 * fastestMs && turnMs >= SHORTEST_TURN_MS;
+    if (!isPlausible) this.#odds = 1;
+    else if (turnMs < 0.6 * fastestMs) this.#odds = Math.max(1, this.#odds / 100);
+    else if (attempt === oldest) this.#odds = Math.min(ODDS_TO_BE_SURE, this.#odds * this.#open.size);
+    return this.#odds >= ODDS_TO_BE_SURE;
   }
 }
