@@ -6,7 +6,7 @@ import { toConversation } from "./conversation.ts";
 import { at } from "./errors.ts";
 import { includedPath, scan } from "./jinja/scan.ts";
 import { compileMustache } from "./mustache.ts";
-import { otherSyntaxes } from "./other-syntax.ts";
+import { findStrays } from "./other-syntax.ts";
 import { readPromptFile, readPromptText } from "./prompt-file.ts";
 import { compilePython } from "./python/compile.ts";
 import { compileRuby } from "./ruby.ts";
@@ -24,12 +24,12 @@ export async function loadPrompt(files: Files, path: string, syntax: Syntax): Pr
   const compile = syntax === "jinja" ? await jinjaCompiler(files, path, included) : COMPILERS[syntax];
   const templates = await mapOrReportAll<Source, Template>(sources, compile);
   const used = new Set(templates.flatMap(({ names }) => [...names]));
-  const strays = [...otherSyntaxes([...sources, ...included.values()], syntax, used)];
+  const strays = findStrays([...sources, ...included.values()], syntax, used);
 
   const render = (caseVars: JsonObject, suiteVars: JsonObject) => {
     const vars = { ...suiteVars, ...caseVars };
-    const stray = strays.find(([name]) => Object.hasOwn(vars, name));
-    if (stray) throw new EvaluationError(stray[1]);
+    const stray = strays.find(({ name }) => name === undefined || Object.hasOwn(vars, name));
+    if (stray) throw new EvaluationError(stray.problem);
     const rendered = assemble(templates.map((template) => template.render(vars)));
     return toConversation(rendered, { used, caseVars, suiteVars });
   };
@@ -42,8 +42,8 @@ export async function loadPrompt(files: Files, path: string, syntax: Syntax): Pr
 
 /** The prompt and all that it includes. A file that is missing or broken is listed; `loadPrompt` reports it. */
 export async function promptFiles(files: Files, path: string, syntax: Syntax): Promise<string[]> {
-  const paths = new Set([path]);
   if (syntax !== "jinja") return [path];
+  const paths = new Set([path]);
   for (const file of paths) {
     try {
       const sources =

@@ -1,6 +1,6 @@
 import { lineFinder } from "../formats/lines.ts";
 import { isObject, type Json, type JsonObject } from "../json.ts";
-import { at, missingVariable, withinLimit } from "./errors.ts";
+import { at, missingVariable, refuse, withinLimit } from "./errors.ts";
 import type { Place, Source, Template } from "./types.ts";
 
 export interface Placeholder {
@@ -49,6 +49,7 @@ export function lookUp(vars: JsonObject, path: string[]): Json {
   return path.reduce<Json>((parent, key, depth) => {
     const child = Array.isArray(parent) && /^\d+$/.test(key) ? parent[Number(key)] : ownValue(parent, key);
     if (child !== undefined) return child;
+    if (typeof parent !== "object") refuse(`"${path.join(".")}", a part of a text or a number,`);
     const nameOf = (last: string) => [...path.slice(0, depth), last].join(".");
     return missingVariable(nameOf(key), isObject(parent) ? Object.keys(parent).map(nameOf) : []);
   }, vars);
