@@ -71,3 +71,13 @@ export function interval([low, high]: [number, number]): string {
 export function counted(count: number, noun: string): string {
   return `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+const BARS = "▁▂▃▄▅▆▇█";
+
+/** From the least value to the greatest; an unknown one is a dot. */
+export function sparkline(values: (number | null)[]): string {
+  const known = values.filter((value) => value !== null);
+  const [low, high] = [Math.min(...known), Math.max(...known)];
+  const level = (value: number) => (high === low ? 0.5 : (value - low) / (high - low));
+  return values.map((value) => (value === null ? "·" : BARS[Math.round(level(value) * 7)])).join("");
+}

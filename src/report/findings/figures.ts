@@ -1,6 +1,6 @@
 // The tables: base against head, by tag, by stage of an agent, and night by night.
 import type { Sides } from "../../compare/types.ts";
-import { type Block, code, type Line, table } from "../document.ts";
+import { type Block, code, type Line, paragraph, table } from "../document.ts";
 import * as format from "../format.ts";
 import type { AgentSummary, SuiteReport, Summary } from "../types.ts";
 
@@ -122,4 +122,21 @@ export function agentTable({ agent }: SuiteReport): Block[] {
     ...single("Iterations per case", "iterations"),
     ...counts("stopReasons", (reason) => `Cases stopped by ${reason}`),
   ]);
+}
+
+export const TREND_MEASURES = ["passRate", "costPerCase", "p95LatencyMs"] as const;
+const MOST_NIGHTS = 30;
+
+export function trendBlocks({ trend = [] }: SuiteReport): Block[] {
+  if (trend.length === 0) return [];
+  const nights = trend.slice(-MOST_NIGHTS);
+  const reference = trend.findLast((night) => night.reference);
+  const rows = TREND_MEASURES.map((key) => {
+    const { name, show } = MEASURES[key];
+    const line = format.sparkline(nights.map((night) => night[key]));
+    return [[name], [line], [show(reference?.[key])], [show(nights.at(-1)?.[key])]];
+  });
+  const header = ["Trend", `Last ${format.counted(nights.length, "run")}`, "Reference", "Latest"];
+  const dated = reference ? [`The reference is the run of ${reference.date.slice(0, 10)}.`] : [];
+  return [...table(header, rows), ...paragraph(dated)];
 }

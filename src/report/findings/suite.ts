@@ -1,9 +1,8 @@
 import { type Block, code, type Detail, fold, type Line, list, paragraph } from "../document.ts";
-import { trendBlocks } from "../trend.ts";
 import type { Report, SuiteReport } from "../types.ts";
 import { blameBlocks } from "./blame.ts";
 import { changelog } from "./changelog.ts";
-import { agentTable, losingStage, summaryTable, tagTable } from "./figures.ts";
+import { agentTable, losingStage, summaryTable, tagTable, trendBlocks } from "./figures.ts";
 import { missingCases, problemBlocks } from "./problems.ts";
 import { leadingGate, suiteTitle, type Title, tally } from "./verdict.ts";
 
@@ -20,7 +19,7 @@ export function suiteBlocks(suite: SuiteReport, report: Report, detail: Detail, 
     ...paragraph(aside),
     ...(suite.verdict === "fail" ? figures : []),
     ...remarks(suite),
-    ...trendBlocks(suite.trend ?? []),
+    ...trendBlocks(suite),
     ...(suite.verdict === "fail" ? fold("By tag", byTag) : fold(figuresTitle(suite), [...figures, ...byTag])),
     ...changelog(suite, report, detail),
     ...acceptance(suite, report),

@@ -1,8 +1,7 @@
 import { scoreChange } from "../cases.ts";
-import { MEASURES } from "../findings/figures.ts";
+import { MEASURES, TREND_MEASURES } from "../findings/figures.ts";
 import { counted, dollars, milliseconds, signed, whole } from "../format.ts";
-import { dayOf, TREND_MEASURES } from "../trend.ts";
-import type { CaseReport, SuiteReport } from "../types.ts";
+import type { CaseReport, SuiteReport, TrendPoint } from "../types.ts";
 import { type Child, html, svg } from "./dom.ts";
 
 const [WIDTH, HEIGHT] = [360, 150];
@@ -149,3 +148,5 @@ export function trendPlots({ trend = [] }: SuiteReport): Child[] {
     return plot(name, [legend("reference"), `latest ${show(values.at(-1))}`], axes, [line, dots]);
   });
 }
+
+const dayOf = (night?: TrendPoint) => night?.date.slice(0, 10) ?? "";
