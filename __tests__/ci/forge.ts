@@ -96,7 +96,7 @@ export class Forge {
     const executablePath = execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
     const browser = await chromium.launch({ executablePath });
     onTestFinished(() => browser.close());
-    const page = await browser.newPage({ viewport: { width: 1280, height: 1000 } });
+    const page = await browser.newPage({ viewport: { width: 1280, height: 3000 } });
     await page.goto(`${this.url}/${REPOSITORY}/pulls/1`);
     await page.locator(`#issuecomment-${commentId}`).screenshot({ path });
   }

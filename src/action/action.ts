@@ -15,6 +15,8 @@ import { type Job, openJob } from "./job.ts";
 import { type KeptAnswers, keepAnswers } from "./kept-answers.ts";
 import { postStatus, publish } from "./publish.ts";
 
+const PROGRESS_EVERY_MS = 15_000;
+
 /** Gives the step's exit code. */
 export async function runAction(): Promise<number> {
   const signal = abortOnSignals();
@@ -84,5 +86,15 @@ function optionsOf(job: Job, answers: KeptAnswers, signal: AbortSignal): RunOpti
     afresh: event === "schedule",
     cacheDir: answers.cacheDir,
     beforeAsking: answers.restore,
+    onProgress: progressInLog(),
+  };
+}
+
+function progressInLog(): RunOptions["onProgress"] {
+  let shownAt = Date.now();
+  return (done, total) => {
+    if (Date.now() - shownAt < PROGRESS_EVERY_MS) return;
+    shownAt = Date.now();
+    info(`${done} of ${total} cases graded`);
   };
 }
