@@ -3,7 +3,17 @@ import { configWith, labelledCases, labellingProject, PROMPT } from "./harness/l
 
 test("every fault of a config is reported at once, with its line and the nearest valid name", async () => {
   const { repo } = await labellingProject();
-  const lines = ["model: large", "gate: {}", "suites:", "  tickets:", "    prompt: prompt.md", "    dataset: cases.yml", "    checks:", "      - { type: regexp }", "      - { type: exact, ignorecase: true }"];
+  const lines = [
+    "model: large",
+    "gate: {}",
+    "suites:",
+    "  tickets:",
+    "    prompt: prompt.md",
+    "    dataset: cases.yml",
+    "    checks:",
+    "      - { type: regexp }",
+    "      - { type: exact, ignorecase: true }",
+  ];
   repo.write({ "prompt-evals.yml": lines.join("\n") });
   const { code, report, output } = await repo.run();
   expect(code).toBe(2);
@@ -47,13 +57,17 @@ test("a suite's own settings outrank front matter, which outranks the defaults",
     "cases.yml": labelledCases(1),
   });
   await repo.run(["--all"]);
-  expect(model.calls.map(({ body }) => body)).toMatchObject([{ model: "small", seed: 3, top_p: 0.5, max_tokens: 9 }]);
+  expect(model.calls.map(({ body }) => body)).toMatchObject([
+    { model: "small", seed: 3, top_p: 0.5, max_tokens: 9 },
+  ]);
   const { report } = await repo.run(["--all", "--model", "ollama:tiny"]);
   expect([model.calls[1]?.model, report.run.weakenedBy]).toEqual(["tiny", ["model"]]);
 });
 
 test("a mistyped flag or command exits 2, and help exits 0", async () => {
   const { repo } = await labellingProject();
-  const codes = [["run", "--bse", "main"], ["rnu"], [], ["run", "--tier", "quick"], ["--help"]].map(async (args) => (await repo.cli(args)).code);
+  const codes = [["run", "--bse", "main"], ["rnu"], [], ["run", "--tier", "quick"], ["--help"]].map(
+    async (args) => (await repo.cli(args)).code,
+  );
   expect(await Promise.all(codes)).toEqual([2, 2, 2, 2, 0]);
 });

@@ -10,10 +10,13 @@ const FILE = "prompt-evals.yml.history.json";
 
 async function nightly(files: FileSet = {}, fails = (_caseNumber: number) => false) {
   const state = { broken: 0 };
-  const { repo, model } = await labellingProject({ "cases.yml": labelledCases(100), ...files }, ({ user }) => {
-    const n = Number(user.slice(1));
-    return n < state.broken || fails(n) ? "wrong" : "ok";
-  });
+  const { repo, model } = await labellingProject(
+    { "cases.yml": labelledCases(100), ...files },
+    ({ user }) => {
+      const n = Number(user.slice(1));
+      return n < state.broken || fails(n) ? "wrong" : "ok";
+    },
+  );
   const origin = scratchFolder();
   execFileSync("git", ["init", "-q", "--bare", origin]);
   repo.git("remote", "add", "origin", origin);
@@ -44,7 +47,14 @@ test("a slow slide is caught against the reference, and accepting it moves the r
   expect((await night()).code).toBe(0);
   state.broken = 8;
   expect((await night()).code).toBe(1);
-  expect(stored().suites[0].trend.map(({ reference }: { reference: boolean }) => reference)).toEqual([true, false, false, false, true, false]);
+  expect(stored().suites[0].trend.map(({ reference }: { reference: boolean }) => reference)).toEqual([
+    true,
+    false,
+    false,
+    false,
+    true,
+    false,
+  ]);
   expect(repo.git("status", "--porcelain")).toBe("");
 });
 
@@ -52,7 +62,10 @@ test("a model that improves and then falls back is caught against the last night
   const { state, night } = await nightly();
   for (state.broken of [10, 0, 0, 0, 0, 0]) expect((await night()).code).toBe(0);
   state.broken = 10;
-  expect(await night()).toMatchObject({ code: 1, output: expect.stringContaining("against the last nights") });
+  expect(await night()).toMatchObject({
+    code: 1,
+    output: expect.stringContaining("against the last nights"),
+  });
 });
 
 test("an unchanged noisy model passes, and a change to the suite moves the reference", async () => {
@@ -66,7 +79,10 @@ test("an unchanged noisy model passes, and a change to the suite moves the refer
 });
 
 test("two runs at once are both recorded, in one commit, and private history holds no answer", async () => {
-  const { repo, night, stored } = await nightly({ "prompt-evals.yml": configWith({}, { private: true }), "cases.yml": labelledCases(5) });
+  const { repo, night, stored } = await nightly({
+    "prompt-evals.yml": configWith({}, { private: true }),
+    "cases.yml": labelledCases(5),
+  });
   await night();
   expect((await Promise.all([night(), night()])).map(({ code }) => code)).toEqual([0, 0]);
   expect(stored().suites[0].trend).toHaveLength(3);
@@ -78,7 +94,10 @@ test("two runs at once are both recorded, in one commit, and private history hol
 test("unreadable, unreachable or foreign history is an error, and is left alone", async () => {
   const { repo, model, night } = await nightly();
   const main = repo.git("rev-parse", "main");
-  expect(await night({}, "main")).toMatchObject({ code: 2, output: expect.stringContaining("something other than history") });
+  expect(await night({}, "main")).toMatchObject({
+    code: 2,
+    output: expect.stringContaining("something other than history"),
+  });
   expect(repo.git("ls-remote", "origin", "main")).toContain(main);
 
   repo.git("switch", "-q", "--orphan", "history");

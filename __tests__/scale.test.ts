@@ -2,12 +2,23 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { Report } from "../src/report/types.ts";
-import { configWith, labelledCases, labellingProject, PROMPT, promptThatBreaks } from "./harness/labelling.ts";
+import {
+  configWith,
+  labelledCases,
+  labellingProject,
+  PROMPT,
+  promptThatBreaks,
+} from "./harness/labelling.ts";
 import { scratchFolder } from "./harness/process.ts";
 
 test("the smoke tier is the critical and smoke cases, filled to 20 by a stable sample over tags", async () => {
   const casesOf = (count: number) =>
-    labelledCases(count).map((testCase, index) => ({ ...testCase, critical: index === 50, smoke: index === 60, tags: [index === 70 ? "rare" : "common"] }));
+    labelledCases(count).map((testCase, index) => ({
+      ...testCase,
+      critical: index === 50,
+      smoke: index === 60,
+      tags: [index === 70 ? "rare" : "common"],
+    }));
   const { repo } = await labellingProject({ "cases.yml": casesOf(100) });
   const sample = async () => {
     const { report, comment } = await repo.run(["--all", "--tier", "smoke"]);
@@ -22,7 +33,9 @@ test("the smoke tier is the critical and smoke cases, filled to 20 by a stable s
 });
 
 test("a suite can be kept for scheduled runs, which ask afresh", async () => {
-  const { repo, model } = await labellingProject({ "prompt-evals.yml": configWith({ scheduled_only: true }) });
+  const { repo, model } = await labellingProject({
+    "prompt-evals.yml": configWith({ scheduled_only: true }),
+  });
   repo.commit({ "prompt.md": `${PROMPT}Thanks.\n` });
   expect((await repo.run()).report.suites).toEqual([]);
   for (const calls of [20, 40]) {
@@ -49,12 +62,16 @@ test("shards and merge give a single job's verdict for the same calls, and refus
   const calls = model.calls.splice(0).length;
 
   const [shards, out] = [scratchFolder(), scratchFolder()];
-  for (const shard of ["1/3", "2/3", "3/3"]) expect((await repo.cli(["run", "--shard", shard, "--no-cache", "--out", shards])).code).toBe(0);
+  for (const shard of ["1/3", "2/3", "3/3"])
+    expect((await repo.cli(["run", "--shard", shard, "--no-cache", "--out", shards])).code).toBe(0);
   expect(model.calls).toHaveLength(100);
   const merge = () => repo.cli(["merge", shards, "--no-cache", "--out", out]);
   expect((await merge()).code).toBe(1);
   const merged: Report = JSON.parse(readFileSync(join(out, "report.json"), "utf8"));
-  const findings = ({ suites, spend }: Report) => [spend.calls, suites.map(({ gates, blame, cases }) => [gates, blame, cases.map(({ change }) => change)])];
+  const findings = ({ suites, spend }: Report) => [
+    spend.calls,
+    suites.map(({ gates, blame, cases }) => [gates, blame, cases.map(({ change }) => change)]),
+  ];
   expect(findings(merged)).toEqual(findings(single.report));
   expect(model.calls).toHaveLength(calls);
 

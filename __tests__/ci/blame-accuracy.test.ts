@@ -2,15 +2,22 @@ import { expect, test } from "vitest";
 import { seededRandom } from "../../src/compare/random.ts";
 import { blameProject, harmedBy } from "../harness/blame.ts";
 
-test("blame names the one harmful edit among thirteen in 95 of 100 runs, with a tenth of the cases flaky", { timeout: 900_000 }, async () => {
+test("blame names the one harmful edit among thirteen in 95 of 100 runs, with a tenth of the cases flaky", {
+  timeout: 900_000,
+}, async () => {
   let right = 0;
   for (let seed = 1; seed <= 100; seed++) {
     const random = seededRandom(seed);
     const line = 1 + Math.floor(random() * 13);
-    const shuffled = Array.from({ length: 50 }, (_, n) => ({ n, rank: random() })).sort((a, b) => a.rank - b.rank).map(({ n }) => n);
+    const shuffled = Array.from({ length: 50 }, (_, n) => ({ n, rank: random() }))
+      .sort((a, b) => a.rank - b.rank)
+      .map(({ n }) => n);
     // Two of the six broken cases are among the five that answer by the toss of a coin.
     const [broken, flaky] = [shuffled.slice(0, 6), shuffled.slice(4, 9)];
-    const { repo } = await blameProject((call, n) => (broken.includes(n) && harmedBy(call, line)) || (flaky.includes(n) && random() < 0.5), 50);
+    const { repo } = await blameProject(
+      (call, n) => (broken.includes(n) && harmedBy(call, line)) || (flaky.includes(n) && random() < 0.5),
+      50,
+    );
     const blame = (await repo.run()).report.suites[0]?.blame ?? [];
     if (blame.length === 1 && blame[0]?.line === line) right++;
   }

@@ -13,10 +13,13 @@ export function harmedBy({ system }: Call, line: number): boolean {
 
 /** A PR that edits all thirteen lines of a prompt. `fails` gets each call and its case's number. */
 export async function blameProject(fails: (call: Call, caseNumber: number) => boolean | Reply, cases = 40) {
-  const project = await labellingProject({ "prompt.md": LINES.join(""), "cases.yml": labelledCases(cases) }, (call) => {
-    const outcome = fails(call, Number(call.user.slice(1)));
-    return typeof outcome === "boolean" ? (outcome ? "wrong" : "ok") : outcome;
-  });
+  const project = await labellingProject(
+    { "prompt.md": LINES.join(""), "cases.yml": labelledCases(cases) },
+    (call) => {
+      const outcome = fails(call, Number(call.user.slice(1)));
+      return typeof outcome === "boolean" ? (outcome ? "wrong" : "ok") : outcome;
+    },
+  );
   project.repo.commit({ "prompt.md": edited(LINES).join("") });
   return project;
 }
