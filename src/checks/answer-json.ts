@@ -38,24 +38,25 @@ export function jsonWithin(text: string): Json[] {
   const found: Json[] = [];
   const opener = /[[{]/g;
   for (let match = opener.exec(text); match; match = opener.exec(text)) {
-    const end = endOfBrackets(text, match.index);
-    const value = parseJson(text.slice(match.index, end));
-    if (value === undefined) continue;
-    found.push(value);
-    opener.lastIndex = end;
+    const { end, depth } = scanBrackets(text, match.index);
+    const value = depth === 0 ? parseJson(text.slice(match.index, end)) : undefined;
+    if (value !== undefined) found.push(value);
+    // Skipping what nests too deeply keeps a text of open brackets from being quadratic.
+    if (value !== undefined || depth > LIMITS.nestingDepth) opener.lastIndex = end;
   }
   return found;
 }
 
 const TOKEN = /[\s\w,:.+-]*(?:"[^"\\\n]*(?:\\.[^"\\\n]*)*"|([[{])|([\]}]))/y;
 
-/** Gives `start` where they do not close. The depth limit keeps a text of open brackets from being quadratic. */
-function endOfBrackets(text: string, start: number): number {
+/** Goes on until the brackets close, nest too deeply, or hold something that cannot be JSON. */
+function scanBrackets(text: string, start: number): { end: number; depth: number } {
   let depth = 0;
   TOKEN.lastIndex = start;
-  for (let token = TOKEN.exec(text); token && depth <= LIMITS.nestingDepth; token = TOKEN.exec(text)) {
+  for (let token = TOKEN.exec(text); token; token = TOKEN.exec(text)) {
     if (token[1]) depth++;
-    else if (token[2] && --depth === 0) return TOKEN.lastIndex;
+    if (token[2]) depth--;
+    if (depth === 0 || depth > LIMITS.nestingDepth) break;
   }
-  return start;
+  return { end: TOKEN.lastIndex, depth };
 }

@@ -2,7 +2,7 @@ import type { Answer } from "../../models/types.ts";
 import { fault } from "../contract.ts";
 import type { GradingContext } from "../types.ts";
 import { quote } from "../values.ts";
-import { judgeMessages, type Material, type Rubric } from "./prompt.ts";
+import { fenced, instructions, type Material, type Rubric } from "./prompt.ts";
 import { readVerdict, type Verdict } from "./verdict.ts";
 
 const SAMPLES = ["0", "1", "2"];
@@ -14,13 +14,18 @@ export async function askJudge(
   material: Material,
   { caller, timeoutSeconds }: GradingContext,
 ): Promise<Verdict> {
-  const messages = judgeMessages(rubric, material);
+  const shown = fenced(material);
+  // The instructions come first and are the same for every case, so that a provider can cache them.
+  const messages = [
+    { role: "system", content: instructions(rubric) },
+    { role: "user", content: shown },
+  ];
   const attempts = models.flatMap((model, index) => {
     const isFinal = index === models.length - 1;
     const request = { model, messages, params: {} };
     return (isFinal ? SAMPLES : SAMPLES.slice(0, 1)).map((sample) => ({ request, sample, isFinal }));
   });
-  const read = (reply: Answer) => (reply.cut ? undefined : readVerdict(reply.text, rubric, material.answer));
+  const read = (reply: Answer) => (reply.cut ? undefined : readVerdict(reply.text, rubric, shown));
   const isUsable = (reply: Answer) => read(reply) !== undefined;
   // An unreadable reply is not stored. Going back to it would pay again, and might overturn a stored verdict.
   const stored = attempts.findIndex(({ request, sample }) => caller.peek(request, sample));

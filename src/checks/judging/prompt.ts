@@ -1,5 +1,4 @@
 import { asText, digest, type Json, type JsonObject } from "../../json.ts";
-import type { Message } from "../../models/types.ts";
 
 export interface Rubric {
   /** Name → what it asks. */
@@ -28,15 +27,7 @@ export const BUILT_IN_CRITERIA = {
     "true one, and contradicts nothing in it.",
 } as const;
 
-/** The instructions come first and are the same for every case, so that a provider can cache them. */
-export function judgeMessages(rubric: Rubric, material: Material): Message[] {
-  return [
-    { role: "system", content: instructions(rubric) },
-    { role: "user", content: fenced(material) },
-  ];
-}
-
-function instructions({ criteria, scale }: Rubric): string {
+export function instructions({ criteria, scale }: Rubric): string {
   const marks = Object.keys(criteria).map((name) => `${JSON.stringify(name)}: <integer from 0 to ${scale}>`);
   const between = scale > 1 ? ", and a number in between if it is partly met" : "";
   return [
@@ -55,7 +46,7 @@ function instructions({ criteria, scale }: Rubric): string {
 }
 
 /** The tags carry a hash of what they enclose, so no answer can hold its own closing tag. */
-function fenced({ vars, context, reference, answer }: Material): string {
+export function fenced({ vars, context, reference, answer }: Material): string {
   const inputs = Object.entries(vars).filter(([name]) => name !== context);
   const input = inputs
     .map(([name, value]) => (inputs.length > 1 ? `${name}: ` : "") + asText(value))

@@ -9,11 +9,11 @@ export interface Verdict {
 }
 
 /**
- * The judge's own verdict, or undefined. One that also stands in the graded answer is a quotation or the
+ * The judge's own verdict, or undefined. One that also stands in what it was shown is a quotation or the
  * work of an injection, and two that differ leave no way to tell which is meant.
  */
-export function readVerdict(reply: string, rubric: Rubric, answer: string): Verdict | undefined {
-  const planted = withoutLayout(answer);
+export function readVerdict(reply: string, rubric: Rubric, shown: string): Verdict | undefined {
+  const planted = withoutLayout(shown);
   const own = jsonWithin(reply)
     .filter(
       (json) => isObject(json) && Object.keys(rubric.criteria).some((name) => Object.hasOwn(json, name)),
