@@ -1,4 +1,3 @@
-import { parseJson } from "../formats/json.ts";
 import { parseYaml } from "../formats/yaml.ts";
 import type { Json } from "../json.ts";
 import { problemsOf } from "../problem.ts";
@@ -37,14 +36,7 @@ function caseCell(key: string, text: string, row: Row): Cell | undefined {
   const isBracketed = /^[[{]/.test(text);
   if (key === "checks" || (isBracketed && STRUCTURED.has(key)))
     return parseInline(text, `The "${key}" cell`, row);
-  const plain = { value: text, asTyped: text };
-  if (key === "relevant") return { ...plain, asTyped: splitList(text) };
-  if (!isBracketed || !isFieldKey(key)) return plain;
-  try {
-    return parseJson(text, row.file);
-  } catch {
-    return plain;
-  }
+  return { value: text, asTyped: key === "relevant" ? splitList(text) : text };
 }
 
 /** YAML or JSON that is written inside a value. */

@@ -46,23 +46,25 @@ function isPadded(header: string, delimiter: string): boolean {
 
 function readRows(text: string, file: string, dialect: Options, onRowCount: (count: number) => void) {
   const rows: TableRow[] = [];
+  // The parser's own count takes a CRLF inside a cell for two lines.
   let line = 1;
   try {
     parse(text, {
       ...dialect,
       record_delimiter: ["\r\n", "\n", "\r"],
       relax_column_count: true,
+      skip_empty_lines: true,
       // For inches and the like; refuseStrayQuotes holds the cells that start with a quote to the rules.
       relax_quotes: true,
-      on_record(cells) {
+      on_record(cells, { empty_lines }) {
         const whole = cells.join(" ");
-        if (whole.trim() !== "") onRowCount(rows.push({ cells, line }));
+        if (whole.trim() !== "") onRowCount(rows.push({ cells, line: line + empty_lines }));
         line += 1 + (whole.match(LINE_END)?.length ?? 0);
         return null;
       },
     });
   } catch (error) {
-    throw error instanceof CsvError ? badQuotes(file, line) : error;
+    throw error instanceof CsvError ? badQuotes(file, line + Number(error.empty_lines)) : error;
   }
   return rows;
 }

@@ -28,7 +28,7 @@ const similar: Translation = ({ value, threshold = 0.75 }) => ({ type: "similari
 /** The thresholds are promptfoo's defaults. */
 export const TRANSLATIONS = new Map<string, Translation>([
   // Our lists mean "any of"; promptfoo compares a list with the answer's JSON.
-  ["equals", ({ value, plain }) => ({ type: "exact", value: Array.isArray(value) ? [plain] : value })],
+  ["equals", ({ value }) => ({ type: "exact", value: Array.isArray(value) ? [value] : value })],
   ["contains", contains({})],
   ["icontains", contains({ ignore_case: true })],
   ["contains-all", containsEach({ any: false })],
