@@ -278,6 +278,7 @@ describe("limits", () => {
       "deep.yml": [deep, /nested more than 100/],
       "deep.json": [deep, /nested more than 100/],
       "many.yml": ["- a\n".repeat(200_001), /at most 200000 cases/],
+      "tiny.json": [`[${"1,".repeat(5_000_001)}1]`, /values or lines/],
       "many.jsonl": ["{}\n".repeat(200_001), /at most 200000 cases/],
       "product.yml": [
         [{ vars: Object.fromEntries([..."abc"].map((name) => [name, Array(99).fill("x")])), assert: [] }],

@@ -57,10 +57,11 @@ export function pathOfList({ value, lineOf }: Parsed, file: string): string[] | 
 
 export function jsonLinesRows(text: string, file: string): Promise<Row[]> {
   const lines: [text: string, line: number][] = [];
-  let line = 1;
-  for (const [found] of text.matchAll(/[^\r\n]+|\r\n?|\n/g)) {
-    if (/^[\r\n]/.test(found)) line++;
-    else if (found.trim() !== "") refuseTooManyCases(lines.push([found.trim(), line]), file);
+  for (let start = 0, line = 1; start < text.length; line++) {
+    const end = text.indexOf("\n", start) + 1 || text.length;
+    const source = text.slice(start, end).trim();
+    if (source !== "") refuseTooManyCases(lines.push([source, line]), file);
+    start = end;
   }
   return mapOrReportAll(lines, ([source, line]) => {
     const { value, asTyped } = parseJson(source, file, line);

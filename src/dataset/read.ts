@@ -10,7 +10,7 @@ import { settleIds } from "./ids.ts";
 import { toCase } from "./own-case.ts";
 import { fromPromptfooCells, isPromptfooColumn } from "./promptfoo/cells.ts";
 import { fromPromptfooTest, isPromptfooTest } from "./promptfoo/tests.ts";
-import { formatOf, type Row, refuse, refuseTooManyCases } from "./row.ts";
+import { formatOf, type Row, refuse, refuseTooManyCases, refuseTooManyValues } from "./row.ts";
 import { slipGuard } from "./slips.ts";
 
 export interface ReadOptions {
@@ -46,7 +46,8 @@ export async function readCases(files: Files, paths: string[], options: ReadOpti
 async function readRows(files: Files, file: string, columns: ReadOptions["columns"]): Promise<Row[]> {
   const format = formatOf(file);
   const text = decodeText(await files.read(file), file);
-  if (format === "jsonl") return jsonLinesRows(text, file);
+  refuseTooManyValues(text, file, format);
+  if (format === "jsonl") return jsonLinesRows(withUnixLineEnds(text), file);
   if (format !== "table") return documentRows(withUnixLineEnds(text), file, format);
   const { tableRows } = await import("./table-rows.ts");
   return tableRows(text, file, Object.values(columns));

@@ -74,7 +74,8 @@ function refuseStrayQuotes(rows: TableRow[], text: string, file: string): void {
   let lines: string[] | undefined;
   rows.forEach(({ cells, line }, index) => {
     const quoted = cells.filter((cell) => /^ *"/.test(cell));
-    if (quoted.length === 0) return;
+    // The caller has a better word for a row that is too wide.
+    if (quoted.length === 0 || cells.length > (rows[0]?.cells.length ?? 0)) return;
     lines ??= text.split(LINE_END);
     const source = lines.slice(line - 1, (rows[index + 1]?.line ?? Infinity) - 1).join("\n");
     if (!quoted.every((cell) => source.includes(withUnixLineEnds(quoteCell(cell)))))
