@@ -20,12 +20,20 @@ const LEAST_DETAIL: Detail = { suites: 1, cases: 0, items: 3, chars: 90 };
 
 /** The pull request's comment, in as much detail as fits. It is never cut, so its markup is always closed. */
 export function renderComment(report: Report, { pageUrl }: { pageUrl?: string } = {}): string {
-  const render = (detail: Detail) => `${markdown(findings(report, detail, pageUrl))}\n`;
   for (const detail of DETAILS) {
-    const comment = render(detail);
-    if (comment.length <= MOST_CHARS) return comment;
+    const comment = markdownWithinLimit(findings(report, detail, pageUrl));
+    if (comment) return comment;
   }
-  return render(LEAST_DETAIL);
+  return `${markdown(findings(report, LEAST_DETAIL, pageUrl))}\n`;
+}
+
+function markdownWithinLimit(blocks: Block[]): string | undefined {
+  let text = "";
+  for (const block of blocks) {
+    text += `${text && "\n"}${markdownBlock(block)}\n`;
+    if (text.length > MOST_CHARS) return undefined;
+  }
+  return text;
 }
 
 function markdown(blocks: Block[]): string {

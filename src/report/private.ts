@@ -90,5 +90,5 @@ const NAME = /^Case "[^"\n]*"[^:"\n]*: |\b(?:case|suite|variable|scorer) "[^"\n]
 function ownWords(text: string): string {
   const blank = (found: string) => "x".repeat(found.length);
   const end = text.replace(NAME, blank).search(QUOTATION);
-  return end < 0 ? text : `${text.slice(0, end).trimEnd()} …`;
+  return end < 0 ? text : `${text.slice(0, end).trimEnd() || "This cannot be used"} …`;
 }
