@@ -41,13 +41,14 @@ export function fromPromptfooTest(row: Row): Row[] {
       'Start each with a dash, as in "- { type: contains, value: refund }".',
     );
   }
-  const labels = { notes: description ?? null, tags: tagsOf(metadata) };
+  const tags = tagsOf(metadata);
   const combinations = combinationsOf(row);
   return combinations.map((vars, index) => {
     refuseComputedVariables(vars, row);
     const checks = typedAssertions.map((typed, at) => toCheck(assertions[at], typed, vars, row));
     const inOurKeys = (test: JsonObject, ownVars: Json): JsonObject => ({
-      ...labels,
+      notes: description ?? null,
+      tags,
       ...Object.fromEntries(Object.entries(test).filter(([key]) => isCaseKey(key))),
       ...(test.id && combinations.length > 1 && { id: `${test.id}-${index + 1}` }),
       vars: ownVars,
