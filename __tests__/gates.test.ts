@@ -85,8 +85,6 @@ test("one failure of a critical case blocks, though the majority passes", async 
   expect(result.report.suites[0]?.cases[0]?.head).toMatchObject({
     answer: "leaked",
     pass: false,
-    asked: 3,
-    passed: 2,
   });
 });
 

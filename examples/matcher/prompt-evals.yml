@@ -1,4 +1,4 @@
-model: ollama:qwen3:0.6b # reaches the command as PROMPT_EVALS_MODEL
+model: ollama:smollm2:1.7b # reaches the command as PROMPT_EVALS_MODEL
 suites:
   matcher:
     command: ruby match.rb

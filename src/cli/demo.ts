@@ -19,7 +19,7 @@ export async function demo(flags: RunFlags, example: string): Promise<number> {
     say(
       flags.model
         ? `Asking ${flags.model}.\n`
-        : "The answers were recorded from a real model, Qwen3 0.6B; --model asks one live.\n",
+        : "The answers were recorded from a real model, SmolLM2 1.7B; --model asks one live.\n",
     );
 
     const exitCode = await publish(

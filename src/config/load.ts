@@ -4,24 +4,11 @@ import { parseYaml } from "../formats/yaml.ts";
 import type { Files } from "../git/revision.ts";
 import { isObject, type Json, type JsonObject } from "../json.ts";
 import { EvaluationError, type Problem } from "../problem.ts";
-import type { CheckSpec, Config, Gates, SuiteConfig } from "./types.ts";
+import { DEFAULT_GATES } from "./default-gates.ts";
+import type { CheckSpec, Config, SuiteConfig } from "./types.ts";
 import { problemsInConfig } from "./validate.ts";
 
 export const DEFAULT_CONFIG = "prompt-evals.yml";
-
-export const DEFAULT_GATES: Gates = {
-  max_pass_rate_drop: 2,
-  max_score_drop: 2,
-  max_cost_increase: 50,
-  max_schema_errors: 0,
-  max_critical_failures: 0,
-  max_p95_latency_ms: false,
-  max_latency_increase: false,
-  min_score: false,
-  min_pass_rate: false,
-  min_judge_agreement: 90,
-  strict_schema: false,
-};
 
 type OneOrMore = string | string[];
 type ListKey = "judge" | "watch" | "dataset";
