@@ -1,6 +1,6 @@
 // Users' and models' text stays text, wherever it is shown.
 
-const UNPRINTABLE = /(?![\n\t])[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}\p{Noncharacter_Code_Point}]/gu;
+const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}\p{Noncharacter_Code_Point}](?<![\n\t])/gu;
 // The Actions runner may overlook invisible characters, so they neither hide a command nor serve to break one.
 const LOG_COMMAND = /(?<!\w):(?=\p{DI}*:(?!\d))|#\p{DI}*#(?=\p{DI}*\[)/gu;
 

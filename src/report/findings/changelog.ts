@@ -50,7 +50,7 @@ export function caseMark(item: CaseReport): Mark {
 
 function caseLines(item: CaseReport, chars: number): Line[] {
   const quoted = (name: string, text?: string, most = chars): Line =>
-    text ? [label(name), " ", clip(text, most)] : [];
+    text ? [label(name), " ", clip(text.trim(), most).replace(/[\r\n]+/g, " ↵ ")] : [];
   return [
     [{ mark: caseMark(item) }, " ", code(clip(item.id, chars)), " ", caseFacts(item).join(" · ")],
     quoted("Input:", item.input),
@@ -111,7 +111,8 @@ function answerBlocks({ base, head }: CaseReport, chars: number): Block[] {
   const isWrappingNew = /^\s*[{[]/.test(base.answer) !== /^\s*[{[]/.test(head.answer);
   if (fields?.length && !isWrappingNew) return diff(fieldLines(fields, chars / 2));
   const parts = fields ? [] : diffWords(base.answer, head.answer);
-  if (isEdit(parts)) return [{ kind: "quote", line: wordLine(parts, chars * 2) }];
+  const beginAlike = parts[0]?.change === "same" && parts[0].text.length > chars / 2;
+  if (isEdit(parts) || beginAlike) return [{ kind: "quote", line: wordLine(parts, chars * 2) }];
   return diff([...side("-", base), ...side("+", head)]);
 }
 

@@ -39,14 +39,10 @@ function show(suite: SuiteReport): void {
   for (const [index, tab] of tabs.entries()) tab.ariaPressed = String(suites[index] === suite);
   const cases = new CaseExplorer(suite, report.run.private);
   explorer = cases;
-  const lead = [...suiteLead(suite, report, DETAIL), ...remarks(suite)];
+  const lead = [...suiteLead(suite, report, DETAIL), ...remarks(suite), ...acceptance(suite, report)];
   replace(view, [
-    html(
-      "div",
-      "columns",
-      card(lead, `verdict ${markOf(suite)}`),
-      card([...summaryTable(suite), ...agentTable(suite), ...acceptance(suite, report)], "figures"),
-    ),
+    html("div", "columns", card(lead, `verdict ${markOf(suite)}`), card(summaryTable(suite), "figures")),
+    section("Stage by stage", "", [card(agentTable(suite), "figures")]),
     section("Trend", "plots", trendPlots(suite)),
     section("Cases", "", [suite.cases.length > 0 && cases.element]),
     section(
