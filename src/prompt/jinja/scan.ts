@@ -12,7 +12,7 @@ export interface Piece {
 }
 
 const OPENING = /\{([{%#])([-+]?)/g;
-const IN_TAG = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[-+]?%\}|-?\}\}|[{}]/gs;
+const IN_TAG = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[-+]?%\}|-?\}\}|[{}"']/gs;
 const END_OF_COMMENT = /[-+]?#\}/g;
 const END_OF_RAW = /\{%([-+]?)\s*endraw\s*[-+]?%\}/g;
 const INCLUDE = /^\s*include\s*(["'])([^"'\\]+)\1(?:\s*with\s+context)?\s*$/;
@@ -78,6 +78,8 @@ function findClosing(text: string, bracket: string | undefined, start: number): 
   let depth = 0;
   for (let found = find(IN_TAG, text, start); found; found = find(IN_TAG, text, IN_TAG.lastIndex)) {
     const [token] = found;
+    // A quote by itself opens a string that never ends.
+    if (token === '"' || token === "'") return null;
     if (depth === 0 && token.endsWith(closing)) return found;
     if (token === "{") depth++;
     else if (token.endsWith("}")) {
