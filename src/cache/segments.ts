@@ -1,5 +1,13 @@
 import { randomBytes } from "node:crypto";
-import { appendFileSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+} from "node:fs";
 import { join } from "node:path";
 import { indexLine, isIntact, type Line } from "./line.ts";
 
@@ -27,7 +35,10 @@ export class Segments {
   }
 
   read(oldest: number): Contents {
-    return readSegments(this.#list(), oldest);
+    const paths = this.#list();
+    const contents = readSegments(paths, oldest);
+    // If another run compacted the folder meanwhile, the lines are now in other files.
+    return paths.every((path) => existsSync(path)) ? contents : readSegments(this.#list(), oldest);
   }
 
   /** Opens the file each time, since another run's compaction may have taken it. */

@@ -86,10 +86,12 @@ export class Batches {
 
   async #fill(model: string, orders: Order[], resumedId?: string): Promise<void> {
     let batchId = resumedId;
-    let replies: Map<string, Reply> | undefined;
+    let replies = new Map<string, Reply>();
+    let reason: string;
     try {
       batchId ??= await this.#submit(model, orders);
       replies = await this.#collect(model, batchId);
+      reason = `${model} (batch ${batchId}) left requests unanswered.`;
     } catch (error) {
       // A batch that cannot be reached for now is still paid for: it is left for the next run.
       const failure = error instanceof CallError ? error.failure : "stopped";
@@ -97,16 +99,22 @@ export class Batches {
         for (const { hold } of orders) hold.release();
         throw error;
       }
-      const { message } = error as CallError;
-      this.#connections.options.onWarning({ message, help: "Ordinary calls were made, at the full price." });
+      reason = (error as CallError).message;
     }
+    this.#deliver(orders, replies, reason);
+  }
+
+  #deliver(orders: Order[], replies: Map<string, Reply>, reason: string): void {
     for (const { item, hold, resolve } of orders) {
-      const reply = replies?.get(item.id);
+      const reply = replies.get(item.id);
       if (reply) hold.settle(reply.usage);
       else hold.release();
       this.#collected.push(item.id);
       resolve(reply);
     }
+    const missing = orders.filter(({ item }) => !replies.has(item.id)).length;
+    const help = `${missing} of ${orders.length} went as ordinary calls, at the full price.`;
+    if (missing > 0) this.#connections.options.onWarning({ message: reason, help });
   }
 
   async #submit(model: string, orders: Order[]): Promise<string> {

@@ -65,6 +65,8 @@ export async function openCaller(options: CallerOptions): Promise<Caller> {
         store.put([[key, value]]);
         store.markUsed(key);
       }
+      // This very answer may have stopped the run, by leaving the budget uncountable.
+      halt.check();
       return value;
     };
     if (!asked.has(key)) asked.set(key, make().then(keep));

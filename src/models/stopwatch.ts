@@ -14,7 +14,7 @@ export interface Timed<T> {
   latencyMs: number;
   /** The server takes one request at a time, and this one had to wait. */
   wasQueued: boolean;
-  /** This process was at work for most of the time, so more calls at once would only wait for it. */
+  /** This process was at work for nearly all of the time, so more calls at once would only wait for it. */
   wasBusy: boolean;
 }
 
@@ -72,7 +72,7 @@ export class Stopwatch {
     }
     this.#lastAnswerAt = now;
     if (this.#recent.push(latencyMs) > ANSWERS_REMEMBERED) this.#recent.shift();
-    const wasBusy = performance.nodeTiming.idleTime - attempt.idleBefore < latencyMs / 2;
+    const wasBusy = performance.nodeTiming.idleTime - attempt.idleBefore < latencyMs / 5;
     return { value, latencyMs: Math.round(latencyMs), wasQueued, wasBusy };
   }
 
