@@ -35,6 +35,8 @@ inputs:
     description: "`I/N`: answer one part of the cases for a later `merge` job, and publish nothing."
   merge:
     description: The number of shards to fetch and give one verdict on, or a glob of shard files on disk.
+  history:
+    description: A branch on which scheduled runs keep their nights, to compare each night with the earlier ones.
   out:
     description: Folder for report.json, comment.md, report.html and junit.xml. A temporary one by default.
   cache-dir:

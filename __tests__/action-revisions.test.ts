@@ -227,3 +227,18 @@ describe("other events", () => {
     expect([model.calls, github.comments, github.statuses]).toEqual([[], [], []]);
   });
 });
+
+test("only scheduled and manual runs on the default branch may use the history", async () => {
+  const { repo, runner } = await actionProject();
+  repo.commit({ "notes.txt": "unrelated" });
+  const step = { inputs: { history: "nights" } };
+  const payload = { repository: { default_branch: "main" } };
+  const manual = { name: "workflow_dispatch", payload, commit: repo.git("rev-parse", "main") };
+  const onBranch = (branch: string) => ({ ...step, env: { GITHUB_REF: `refs/heads/${branch}` } });
+  for (const refused of [await runner.run(undefined, step), await runner.run(manual, onBranch("pr"))]) {
+    expect(refused).toMatchObject({ code: 2, log: expect.stringContaining("on the default branch") });
+  }
+  expect(repo.git("branch", "--list", "nights")).toBe("");
+  expect((await runner.run(manual, onBranch("main"))).summary).toContain("Trend");
+  expect(repo.git("ls-tree", "--name-only", "nights")).toBe("prompt-evals.yml.history.json");
+});

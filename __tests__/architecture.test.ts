@@ -16,7 +16,9 @@ const LAYERS = [
   ["action", "cli"],
 ];
 
-const sources = readdirSync(join(PROJECT, "src"), { recursive: true, encoding: "utf8" }).filter((path) => path.endsWith(".ts"));
+const sources = readdirSync(join(PROJECT, "src"), { recursive: true, encoding: "utf8" }).filter((path) =>
+  path.endsWith(".ts"),
+);
 const partOf = (path: string) => path.split("/")[0] ?? "";
 const layerOf = (path: string) => LAYERS.findIndex((parts) => parts.includes(partOf(path)));
 
@@ -37,7 +39,8 @@ test("imports point from the entry points down", () => {
 });
 
 test("only the Action's side imports @actions, and only one file runs git", () => {
-  const importersOf = (prefix: string) => sources.filter((path) => importsOf(path).some((name) => name.startsWith(prefix)));
+  const importersOf = (prefix: string) =>
+    sources.filter((path) => importsOf(path).some((name) => name.startsWith(prefix)));
   expect([...new Set(importersOf("@actions/").map(partOf))].sort()).toEqual(["action", "github"]);
   expect(importersOf("simple-git")).toEqual(["git/doorway.ts"]);
 });

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
+import { configWith, labellingProject, promptThatBreaks } from "./harness/labelling.ts";
 import type { Reply } from "./harness/model-server.ts";
 import { REWORDED } from "./harness/outcomes.ts";
 import { projectOf } from "./harness/replies.ts";
@@ -53,4 +54,15 @@ test.each([
   expect(model.calls).toHaveLength(16);
   // With the queue counted, the median would be four turns or more.
   if (concurrency === "auto") expect(report.suites[0]?.head?.p50LatencyMs).toBeLessThan(1000);
+});
+
+test("Ollama is asked one prompt's cases together, so that it reads each prompt once", async () => {
+  const { repo, model } = await labellingProject({
+    "prompt-evals.yml": configWith({}, { model: "ollama:small", concurrency: 1 }),
+  });
+  expect((await repo.write({ "prompt.md": promptThatBreaks(0) }).run()).code).toBe(0);
+  const prompts = model.calls.map(({ system }) => system);
+  expect([prompts.length, prompts.filter((prompt, index) => prompt !== prompts[index - 1]).length]).toEqual([
+    40, 2,
+  ]);
 });

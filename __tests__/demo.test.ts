@@ -5,7 +5,9 @@ import type { Report } from "../src/report/types.ts";
 import { serveModel } from "./harness/model-server.ts";
 import { scratchFolder, startBundle } from "./harness/process.ts";
 
-const demo = (args: string[], env = {}) => startBundle("cli.js", ["demo", ...args], { cwd: scratchFolder(), env: { HOME: scratchFolder(), ...env } }).finished;
+const demo = (args: string[], env = {}) =>
+  startBundle("cli.js", ["demo", ...args], { cwd: scratchFolder(), env: { HOME: scratchFolder(), ...env } })
+    .finished;
 
 test("the demo needs no key, says that its answers are recorded, and blames the harmful line", async () => {
   const out = scratchFolder();

@@ -83,7 +83,7 @@ test("bad input is refused before the first question, and nothing is lost", asyn
   const refusal = (text: string) => ({ code: 2, stdout: "", stderr: expect.stringContaining(text) });
   expect(await review("y\n", "--suite", "ticket")).toMatchObject(refusal('Did you mean "tickets"?'));
   expect(await review("y\n", "--sample", "101")).toMatchObject(refusal("percentage"));
-  expect(await repo.cli(["review", "none.json"])).toMatchObject(refusal("Cannot read none.json"));
+  expect(await repo.cli(["review", "none.json"])).toMatchObject(refusal("none.json: There is no such file"));
   expect(await repo.cli(["review", "cases.yml"])).toMatchObject(refusal("is not a report"));
   expect(existsSync(join(repo.root, LABELS))).toBe(false);
 

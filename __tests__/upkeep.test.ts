@@ -106,7 +106,11 @@ const LOG = jsonLines([
 ]);
 
 test("promote lists suspicious runs first, asks for the judgement, and keeps the file's layout", async () => {
-  const { repo } = await labellingProject({ "cases.yml": DATASET, "log.jsonl": LOG });
+  const { repo } = await labellingProject({
+    "prompt-evals.yml": configWith({ prompt: undefined, command: "./agent" }),
+    "cases.yml": DATASET,
+    "log.jsonl": LOG,
+  });
   const listed = await repo.cli(["promote", "log.jsonl", "--list"]);
   expect(listed.stdout).toMatch(
     /fixed.*corrected.*\n.*short.*stopped early.*\n.*starved.*retrieval starved.*\n.*fine[^[]*$/,

@@ -22,7 +22,10 @@ export interface Measured {
 }
 
 /** Gives the command to time, and what it needs in its environment. */
-export type Tool = (place: { repo: string; scratch: string; url: string }) => { command: string[]; env?: object };
+export type Tool = (place: { repo: string; scratch: string; url: string }) => {
+  command: string[];
+  env?: object;
+};
 
 const RUNS = Number(process.env.RUNS ?? 3);
 
@@ -32,7 +35,11 @@ export const cli: Tool = ({ scratch }) => ({
 
 export const action: Tool = ({ repo, scratch, url }) => {
   const [base, head] = ["main", "HEAD"].map((ref) => ({ sha: git(repo, "rev-parse", ref), ref }));
-  const files = { GITHUB_EVENT_PATH: JSON.stringify({ number: 1, pull_request: { number: 1, base, head } }), GITHUB_OUTPUT: "", GITHUB_STEP_SUMMARY: "" };
+  const files = {
+    GITHUB_EVENT_PATH: JSON.stringify({ number: 1, pull_request: { number: 1, base, head } }),
+    GITHUB_OUTPUT: "",
+    GITHUB_STEP_SUMMARY: "",
+  };
   write(scratch, files);
   const env = {
     ...Object.fromEntries(Object.keys(files).map((name) => [name, join(scratch, name)])),
@@ -50,9 +57,19 @@ export const action: Tool = ({ repo, scratch, url }) => {
 };
 
 export function promptfoo(...flags: string[]): Tool {
-  const quiet = ["TELEMETRY", "UPDATE", "SHARING", "REMOTE_GENERATION"].map((name) => [`PROMPTFOO_DISABLE_${name}`, "1"]);
+  const quiet = ["TELEMETRY", "UPDATE", "SHARING", "REMOTE_GENERATION"].map((name) => [
+    `PROMPTFOO_DISABLE_${name}`,
+    "1",
+  ]);
   return ({ scratch }) => ({
-    command: [process.env.PROMPTFOO ?? "promptfoo", "eval", "--no-table", "-o", join(scratch, "out.json"), ...flags],
+    command: [
+      process.env.PROMPTFOO ?? "promptfoo",
+      "eval",
+      "--no-table",
+      "-o",
+      join(scratch, "out.json"),
+      ...flags,
+    ],
     env: Object.fromEntries(quiet),
   });
 }
@@ -70,7 +87,8 @@ export async function measure(tool: Tool, work: Work): Promise<Measured> {
   const runs: Measured[] = [];
   while (runs.length < RUNS) runs.push(await measureOnce(tool, work, repo));
   rmSync(repo, { recursive: true });
-  const median = (key: keyof Measured) => runs.map((run) => run[key]).sort((a, b) => a - b)[RUNS >> 1] ?? Number.NaN;
+  const median = (key: keyof Measured) =>
+    runs.map((run) => run[key]).sort((a, b) => a - b)[RUNS >> 1] ?? Number.NaN;
   return { seconds: median("seconds"), megabytes: median("megabytes"), refusedShare: median("refusedShare") };
 }
 
@@ -91,7 +109,9 @@ async function measureOnce(tool: Tool, work: Work, repo: string): Promise<Measur
   close();
   rmSync(scratch, { recursive: true });
   if (code !== (work.exitCode ?? 0) || counts.answered < work.answers) {
-    throw new Error(`${command.join(" ")} exited with ${code} after ${counts.answered} of ${work.answers} answers.`);
+    throw new Error(
+      `${command.join(" ")} exited with ${code} after ${counts.answered} of ${work.answers} answers.`,
+    );
   }
   return { seconds, megabytes, refusedShare: counts.refused / (counts.refused + counts.answered) };
 }

@@ -9,7 +9,11 @@ export interface Behaviour {
 }
 
 /** A loopback model in OpenAI's wire format, and a GitHub API that accepts everything. */
-export async function serveStandIn({ answerMs = 0, admits = Infinity, reply = () => "ok" }: Partial<Behaviour>) {
+export async function serveStandIn({
+  answerMs = 0,
+  admits = Infinity,
+  reply = () => "ok",
+}: Partial<Behaviour>) {
   const counts = { answered: 0, refused: 0 };
   let busy = 0;
   const server = createServer((request, response) => {
@@ -18,11 +22,15 @@ export async function serveStandIn({ answerMs = 0, admits = Infinity, reply = ()
       body += chunk;
     });
     const send = (status: number, json: unknown, headers = {}) =>
-      response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(json));
+      response
+        .writeHead(status, { "content-type": "application/json", ...headers })
+        .end(JSON.stringify(json));
     const answer = () => {
       busy--;
       counts.answered++;
-      const choices = [{ index: 0, message: { role: "assistant", content: reply(body) }, finish_reason: "stop" }];
+      const choices = [
+        { index: 0, message: { role: "assistant", content: reply(body) }, finish_reason: "stop" },
+      ];
       send(200, { choices, usage: { prompt_tokens: 50, completion_tokens: 2, total_tokens: 52 } });
     };
     request.on("end", () => {
@@ -36,5 +44,9 @@ export async function serveStandIn({ answerMs = 0, admits = Infinity, reply = ()
     });
   });
   await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, counts, close: () => server.close() };
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    counts,
+    close: () => server.close(),
+  };
 }

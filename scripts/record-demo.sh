@@ -6,6 +6,7 @@ cd "$(dirname "$0")/.."
 recorded=examples/tickets/recorded
 fresh="$(mktemp -d)"
 scripts/local-model.sh node dist/cli.js demo --model ollama:smollm2:1.7b --cache-dir "$fresh"
+mkdir -p "$recorded"
 rm -f "$recorded"/*.jsonl
 mv "$fresh"/*.jsonl "$recorded"
 node dist/cli.js demo >/dev/null

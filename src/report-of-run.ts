@@ -49,6 +49,11 @@ export function reportOfRun(
   return redactAll(isPrivate ? withoutData(report) : report, redactorFor(options.env));
 }
 
+/** For a failure before there are revisions to run on. */
+export function reportOfFailure(error: unknown, configPath: string, options: RunOptions): Report {
+  return reportOfRun(findingsOfFailure(error), { configPath }, options);
+}
+
 /** A bug of ours is an `error` too, so that it replaces an earlier green result. */
 export function findingsOfFailure(error: unknown): Findings {
   if (error instanceof EvaluationError) return { problems: error.problems };
@@ -56,7 +61,7 @@ export function findingsOfFailure(error: unknown): Findings {
   return { problems: [{ message }] };
 }
 
-export function weakenedBy({ tier, model, judge, suites, plumbing }: RunOptions): string[] {
+function weakenedBy({ tier, model, judge, suites, plumbing }: RunOptions): string[] {
   const weakenings = { smoke: tier === "smoke", model, judge, suite: suites.length > 0, plumbing };
   return Object.entries(weakenings).flatMap(([name, applies]) => (applies ? [name] : []));
 }

@@ -1,9 +1,9 @@
 import { info, setSecret } from "@actions/core";
+import { postTrend } from "../history/slack.ts";
 import type { RunOptions } from "../options.ts";
 import type { Problem } from "../problem.ts";
 import type { Report } from "../report/types.ts";
-import { reportOfFailure } from "../report-of-failure.ts";
-import { EXIT_CODES } from "../report-of-run.ts";
+import { EXIT_CODES, reportOfFailure } from "../report-of-run.ts";
 import { run } from "../run.ts";
 import { secretsIn } from "../secrets.ts";
 import { mergeShards, runShard, type Shard } from "../shards.ts";
@@ -45,15 +45,17 @@ async function giveVerdict(job: Job, options: RunOptions): Promise<number> {
   // A run that fails early could otherwise end as "pending".
   await pending;
   if (job.inputs.base) report.run.weakenedBy.push("base");
+  if (options.scheduled) report.warnings.push(...(await postTrend(report, options.env)));
   await publish(job, report, options.signal.aborted);
   return EXIT_CODES[report.verdict];
 }
 
 async function evaluate(job: Job, options: RunOptions): Promise<Report> {
   const revisions = await job.revisions();
+  const withHistory = { ...options, history: await job.history() };
   const { merge } = job.inputs;
-  if (!merge) return run(revisions, options);
-  return mergeShards(revisions, options, await collectShards(job, revisions, merge));
+  if (!merge) return run(revisions, withHistory);
+  return mergeShards(revisions, withHistory, await collectShards(job, revisions, merge));
 }
 
 async function answerShard(job: Job, options: RunOptions, shard: Shard): Promise<number> {
@@ -83,7 +85,7 @@ function optionsOf(job: Job, answers: KeptAnswers, signal: AbortSignal): RunOpti
   return {
     ...{ all, suites, tier, model, judge, plumbing, offline, batch, env, signal },
     scheduled: event === "schedule" || event === "workflow_dispatch",
-    afresh: event === "schedule",
+    afresh: event === "schedule" || Boolean(job.inputs.history),
     cacheDir: answers.cacheDir,
     beforeAsking: answers.restore,
     onProgress: progressInLog(),

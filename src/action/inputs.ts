@@ -25,6 +25,7 @@ export function readInputs() {
     batch: flag("batch"),
     shard: readShard(problems),
     merge: text("merge"),
+    history: text("history"),
     out: text("out"),
     cacheDir: text("cache-dir"),
     noCache: flag("no-cache"),

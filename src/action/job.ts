@@ -4,8 +4,10 @@ import { join, posix, resolve } from "node:path";
 import type { Revisions } from "../git/revision.ts";
 import { repositoryPath } from "../git/working-tree.ts";
 import { findBase } from "../github/base.ts";
-import { openCheckout } from "../github/history.ts";
+import { openCheckout } from "../github/fetch.ts";
 import { readTrigger, type Trigger } from "../github/trigger.ts";
+import { historyOnBranch } from "../history/branch.ts";
+import type { HistoryStore } from "../history/format.ts";
 import { EvaluationError } from "../problem.ts";
 import { checkNameOf } from "./check-name.ts";
 import type { Inputs } from "./inputs.ts";
@@ -25,6 +27,8 @@ export interface Job {
   out: string;
   /** Fetches the base. Throws whatever is wrong with the event, the inputs or the checkout. */
   revisions(): Promise<Revisions>;
+  /** Where the input `history` is set. Throws where this run may not use it. */
+  history(): Promise<HistoryStore | undefined>;
 }
 
 /** Does not throw: a job that cannot evaluate still has to replace an earlier green comment and status. */
@@ -49,7 +53,19 @@ export async function openJob(inputs: Inputs): Promise<Job> {
     return { head, base, configPath };
   }
 
+  async function history(): Promise<HistoryStore | undefined> {
+    if (!inputs.history) return undefined;
+    const event = await reading;
+    // Another branch's suite would become the reference.
+    if ("isOnDefaultBranch" in event && event.isOnDefaultBranch)
+      return historyOnBranch(await opening, inputs.history, configPath);
+    throw new EvaluationError({
+      message: 'The input "history" is for scheduled and manual runs on the default branch.',
+      help: "Give the nightly run a workflow of its own: prompt-evals init --nightly",
+    });
+  }
+
   const checkName = checkNameOf(configPath, inputs, trigger);
   const out = inputs.out ? resolve(workspace, inputs.out) : join(scratch, "out");
-  return { inputs, trigger, configPath, checkName, workspace, scratch, out, revisions };
+  return { inputs, trigger, configPath, checkName, workspace, scratch, out, revisions, history };
 }

@@ -1,13 +1,13 @@
-import { readFile } from "node:fs/promises";
 import { fault } from "../checks/contract.ts";
 import type { SuiteConfig } from "../config/types.ts";
-import { decodeText } from "../formats/text.ts";
+import { parseJson } from "../formats/json.ts";
 import { suggestName } from "../problem.ts";
-import { plainText } from "../report/escape.ts";
 import type { Report } from "../report/types.ts";
 import { agreementOf } from "../review/kappa.ts";
 import { type LabelsFile, openLabelsFile } from "../review/labels-file.ts";
 import { type JudgedAnswer, judgedAnswers } from "../review/sample.ts";
+import { readNamedFile } from "./files.ts";
+import { say } from "./output.ts";
 import { openProject } from "./project.ts";
 import { openQuestions, type Questions } from "./questions.ts";
 
@@ -45,9 +45,7 @@ export async function review(
 
 async function readReport(path: string): Promise<Report> {
   const help = 'Give the report.json that "prompt-evals run --out DIR" writes.';
-  const report: Report | null = await readFile(path)
-    .then((bytes) => JSON.parse(decodeText(bytes, path)))
-    .catch((error: Error) => fault(`Cannot read ${path}: ${error.message}.`, help));
+  const report = parseJson(await readNamedFile(path), path).value as Report | null;
   if (report?.version !== 1 || !report.run || !Array.isArray(report.suites))
     fault(`${path} is not a report.`, help);
   if (report.run.private) {
@@ -74,13 +72,13 @@ function judgedSuites(report: Report, only?: string) {
 async function collectLabels({ suite, answers, file }: Session, percent: number, questions: Questions) {
   const sample = answers.slice(0, Math.ceil((answers.length * percent) / 100));
   const open = sample.filter(({ key }) => !file.labels.has(key));
-  print(
+  say(
     `${suite.name}: ${sample.length} of ${answers.length} judged answers sampled, ${open.length} to grade.`,
   );
-  if (open.length > 0) for (const criterion of ownCriteria(suite)) print(indented(criterion));
+  if (open.length > 0) for (const criterion of ownCriteria(suite)) say(indented(criterion));
   for (const [index, { id, input, expected, answer }] of open.entries()) {
-    print(`\n── ${index + 1} of ${open.length}: ${id}`);
-    print(`Input\n${indented(input)}\nExpected\n${indented(expected)}\nAnswer\n${indented(answer)}`);
+    say(`\n── ${index + 1} of ${open.length}: ${id}`);
+    say(`Input\n${indented(input)}\nExpected\n${indented(expected)}\nAnswer\n${indented(answer)}`);
     const reply = await questions.choose("Should it pass?", ["yes", "no", "skip", "quit"]);
     if (reply === undefined || reply === "quit") return false;
     if (reply !== "skip") file.add({ version: 1, id, input, answer, pass: reply === "yes" });
@@ -102,28 +100,24 @@ function printAgreement({ suite, answers, file }: Session): void {
   });
   const found = agreementOf(pairs);
   if (!found) {
-    print(`\n${suite.name}: no answer in this report has a label.`);
+    say(`\n${suite.name}: no answer in this report has a label.`);
     return;
   }
   const disputed = pairs.filter(({ person, judge }) => person !== judge);
   const kappa = found.kappa?.toFixed(2) ?? "is undefined while every verdict is the same";
   const agreed = `${found.labels - disputed.length} of ${found.labels} labels (${Math.round(found.agreement * 100)}%)`;
-  print(`\n${suite.name}: the judge agrees with ${agreed}; Cohen's kappa ${kappa}.`);
+  say(`\n${suite.name}: the judge agrees with ${agreed}; Cohen's kappa ${kappa}.`);
   for (const { id, judge } of disputed) {
-    print(
+    say(
       indented(
         `${id}: the judge ${judge ? "passed an answer that you failed" : "failed an answer that you passed"}`,
       ),
     );
   }
-  print(`The labels are in ${suite.labels}. Commit it, so that a changed judge is measured against them.`);
+  say(`The labels are in ${suite.labels}. Commit it, so that a changed judge is measured against them.`);
 }
 
 /** So that no line of an answer can pass for one of ours. */
 function indented(text: string): string {
   return `  ${text.replaceAll("\n", "\n  ")}`;
-}
-
-function print(text: string): void {
-  process.stdout.write(`${plainText(text)}\n`);
 }

@@ -53,16 +53,14 @@ export function refuseTooManyCases(count: number, file: string): void {
   );
 }
 
-const MOST_VALUES = 5_000_000;
-
 /** A parsed value takes far more memory than its text, so values are counted first, by what parts them. */
 export function refuseTooManyValues(text: string, file: string, format: Format): void {
   const separator = format === "table" ? /[,;|\t]/g : /[,[{\r\n][\r\n]?/g;
-  for (let count = 1; text.length > MOST_VALUES && separator.test(text); count++) {
-    if (count <= MOST_VALUES) continue;
+  for (let count = 1; text.length > LIMITS.valuesPerFile && separator.test(text); count++) {
+    if (count <= LIMITS.valuesPerFile) continue;
     refuse(
       { file },
-      `This file has more than ${MOST_VALUES} values or lines.`,
+      `This file has more than ${LIMITS.valuesPerFile} values or lines.`,
       "Split it into several files.",
     );
   }

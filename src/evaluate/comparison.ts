@@ -1,8 +1,8 @@
 import { compareQuality } from "../compare/quality.ts";
-import { compareCost, compareLatency } from "../compare/rise.ts";
+import { compareCost, compareLatency, type Rise } from "../compare/rise.ts";
 import type { QualityFindings, Sides } from "../compare/types.ts";
 import type { Gates } from "../config/types.ts";
-import type { CostEvidence, Rise } from "../gates/evidence.ts";
+import type { CostEvidence } from "../gates/evidence.ts";
 import { isLocal, type Pricing } from "../models/prices.ts";
 import type { Answer } from "../models/types.ts";
 import { listPriceOf, meanOf, tokensOf } from "./measures.ts";

@@ -84,7 +84,12 @@ export class Session {
     const question = questionOf(trial);
     if ("request" in question) {
       const timeoutSeconds = trial.testCase.origin.suite.timeout;
-      return this.caller.ask(question.request, { sample, timeoutSeconds, batchable: isFirstSample(sample) });
+      return this.caller.ask(question.request, {
+        sample,
+        timeoutSeconds,
+        batchable: isFirstSample(sample),
+        prompt: trial.subject,
+      });
     }
     const { program, id, vars } = question;
     return this.caller.answerOnce([identityOf(question), sample], async (signal) =>

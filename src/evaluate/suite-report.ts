@@ -2,9 +2,11 @@ import { compareAgents } from "../compare/agent.ts";
 import type { Sides } from "../compare/types.ts";
 import { referenceFingerprint } from "../history/nightly.ts";
 import type { Pricing } from "../models/prices.ts";
+import { percent } from "../report/format.ts";
 import type { CaseReport, SuiteReport, Summary } from "../report/types.ts";
 import { reportCase } from "./case-report.ts";
 import { type Estimate, type Estimates, estimatesOf, firstEstimate } from "./estimates.ts";
+import type { Weighed } from "./evidence.ts";
 import { summarise } from "./measures.ts";
 import type { BaseKind, CaseRecord } from "./record.ts";
 import type { EvaluatedSuite } from "./suite.ts";
@@ -30,7 +32,7 @@ export function reportSuite(evaluated: EvaluatedSuite, accept: string[], pricing
     dropped: !plan.head,
     reasons: plan.reasons,
     models: { base: plan.base?.subject.model ?? null, head: plan.head?.subject.model ?? null },
-    ...summariseSides(records, estimates, pricing),
+    ...asGated(summariseSides(records, estimates, pricing), evaluated.weighed),
     intervals: quality ? { passRate: quality.passRate.interval, score: quality.score.interval } : null,
     tags: byTag(records).map(([tag, tagged]) => ({
       tag,
@@ -80,6 +82,21 @@ function summariseSides(
   return { base, head };
 }
 
+/** Where a gate asked again, its figures replace the first answers', so that the table cannot contradict it. */
+function asGated(
+  sides: Sides<Summary | null>,
+  { cost, latency }: Partial<Weighed> = {},
+): Sides<Summary | null> {
+  const gated = (side: keyof Sides<unknown>) =>
+    sides[side] && {
+      ...sides[side],
+      ...(cost?.basis === "usd" && { costPerCase: cost[side] }),
+      ...(cost?.basis === "tokens" && { tokensPerCase: cost[side] }),
+      ...(latency && { p50LatencyMs: latency[side] }),
+    };
+  return { base: gated("base"), head: gated("head") };
+}
+
 function byTag(records: CaseRecord[]): [string, CaseRecord[]][] {
   const groups = new Map<string, CaseRecord[]>();
   for (const record of records) {
@@ -100,7 +117,6 @@ function notesOn(evaluated: EvaluatedSuite, estimates: Estimates): string[] {
   const { records, weighed, past } = evaluated;
   const quality = comparisonOf(evaluated, "base")?.quality;
   const qualityAsWritten = comparisonOf(evaluated, "baseAsWritten")?.quality;
-  const percent = (rate: number) => `${Number((rate * 100).toFixed(1))}%`;
   const unpaired = weighed && estimates.size > 0 ? records.length - estimates.size : 0;
   const differsAsWritten =
     qualityAsWritten && Math.abs(qualityAsWritten.passRate.base - (quality?.passRate.base ?? 0)) > 0.02;
@@ -110,6 +126,9 @@ function notesOn(evaluated: EvaluatedSuite, estimates: Estimates): string[] {
       : [],
     unpaired > 0
       ? `Base could not answer ${unpaired} of the ${records.length} cases; the table leaves them out.`
+      : [],
+    weighed?.latency
+      ? "Latency p50 was timed on both sides in this run; p95 may include cached timings."
       : [],
     past ? `Base is the reference night, ${past.reference.date.slice(0, 10)}.` : [],
     quality?.blindSpot ?? [],

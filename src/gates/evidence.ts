@@ -1,11 +1,6 @@
-import type { QualityFindings, Status } from "../compare/types.ts";
+import type { Rise } from "../compare/rise.ts";
+import type { QualityFindings } from "../compare/types.ts";
 import type { Summary } from "../report/types.ts";
-
-export interface Rise {
-  status: Status;
-  base: number;
-  head: number;
-}
 
 export type CostEvidence =
   | (Rise & { basis: "usd" | "tokens" })

@@ -1,7 +1,9 @@
+import type { Rise } from "../compare/rise.ts";
 import type { Finding, Status } from "../compare/types.ts";
 import type { Gates } from "../config/types.ts";
+import { counted, roundBeside } from "../report/format.ts";
 import type { GateResult } from "../report/types.ts";
-import type { CostEvidence, Evidence, FailureCount, Rise } from "./evidence.ts";
+import type { CostEvidence, Evidence, FailureCount } from "./evidence.ts";
 
 type Outcome = Omit<GateResult, "name"> | undefined;
 
@@ -35,7 +37,7 @@ export function applyGates(evidence: Evidence, gates: Gates): GateResult[] {
       (limit) => latency && riseGate("latency", latency, limit),
     ),
     min_judge_agreement: ifOn(gates.min_judge_agreement, (limit) => {
-      const what = `the judge's agreement with ${plural(judgeAgreement?.labels ?? 0, "label")}`;
+      const what = `the judge's agreement with ${counted(judgeAgreement?.labels ?? 0, "label")}`;
       return judgeAgreement && minimumGate(what, percent(judgeAgreement.agreement), limit, "%");
     }),
   });
@@ -71,11 +73,9 @@ function dropGate({ comparisons }: Evidence, measure: "passRate" | "score", limi
 
 function describeDrop(name: string, { status, base, head }: Finding, limit: number, against?: string) {
   const drop = (base - head) * 100;
-  const size = beside(Math.abs(drop), limit);
+  const size = roundBeside(Math.abs(drop), 1, [limit]);
   const movement =
-    size === "0"
-      ? "is unchanged"
-      : `${drop > 0 ? "fell" : "rose"} ${size} ${size === "1" ? "point" : "points"}`;
+    size === 0 ? "is unchanged" : `${drop > 0 ? "fell" : "rose"} ${size} ${size === 1 ? "point" : "points"}`;
   const versus = against ? ` against ${against}` : "";
   return {
     status,
@@ -87,7 +87,7 @@ function countGate({ cases, alsoOnBase }: FailureCount, noun: string, verb: stri
   const onBase = alsoOnBase === 0 ? "none" : alsoOnBase;
   const remark = cases === 0 || alsoOnBase === null ? "" : `; ${onBase} of them did on base`;
   const status: Status = cases > limit ? "fail" : "pass";
-  return { status, message: `${plural(cases, noun)} ${verb} (limit ${limit})${remark}` };
+  return { status, message: `${counted(cases, noun)} ${verb} (limit ${limit})${remark}` };
 }
 
 function schemaGate({ schema }: Evidence, { max_schema_errors, strict_schema }: Gates): Outcome {
@@ -96,7 +96,7 @@ function schemaGate({ schema }: Evidence, { max_schema_errors, strict_schema }: 
   if (outcome.status === "fail" || schema.oneOffs === 0) return outcome;
   return {
     status: "warn",
-    message: `${plural(schema.oneOffs, "case")} broke the schema once, and not when asked again`,
+    message: `${counted(schema.oneOffs, "case")} broke the schema once, and not when asked again`,
   };
 }
 
@@ -105,7 +105,7 @@ function minimumGate(name: string, value: number | null, limit: number, unit: st
   const status = value < limit - 1e-9 ? "fail" : "pass";
   return {
     status,
-    message: `${name} is ${beside(value, limit, unit ? 1 : 2)}${unit} (at least ${limit}${unit})`,
+    message: `${name} is ${roundBeside(value, unit ? 1 : 2, [limit])}${unit} (at least ${limit}${unit})`,
   };
 }
 
@@ -113,7 +113,7 @@ function slownessGate(p95: number | null, limit: number): Outcome {
   if (p95 === null) return { status: "warn", message: `p95 latency is unknown (limit ${limit} ms)` };
   return {
     status: p95 > limit ? "fail" : "pass",
-    message: `p95 latency is ${beside(p95, limit, 0)} ms (limit ${limit})`,
+    message: `p95 latency is ${roundBeside(p95, 0, [limit])} ms (limit ${limit})`,
   };
 }
 
@@ -136,8 +136,8 @@ function costGate(cost: CostEvidence, limit: number): Outcome {
 
 function riseGate(name: string, { status, base, head }: Rise, limit: number, remark = ""): Outcome {
   const rise = head === base ? 0 : (head / base - 1) * 100;
-  const size = Number.isFinite(rise) ? `${beside(Math.abs(rise), limit, 0)}%` : "from nothing";
-  const movement = `${rise < 0 ? "fell" : "rose"} ${size}`;
+  const size = Number.isFinite(rise) ? `${roundBeside(Math.abs(rise), 0, [limit])}%` : "from nothing";
+  const movement = rise === 0 ? "is unchanged" : `${rise < 0 ? "fell" : "rose"} ${size}`;
   return {
     status,
     message: `${name} ${movement} (limit ${limit}%)${status === "warn" ? UNCONFIRMED : ""}${remark}`,
@@ -148,17 +148,6 @@ function failure(message: string) {
   return { status: "fail" as const, message };
 }
 
-/** Rounded, but never so far that it looks equal to a limit that it is not equal to. */
-function beside(value: number, limit: number, decimals = 1): string {
-  const rounded = Number(value.toFixed(decimals));
-  const misleads = Math.abs(value - limit) > 1e-9 && Math.sign(rounded - limit) !== Math.sign(value - limit);
-  return misleads && decimals < 6 ? beside(value, limit, decimals + 1) : String(rounded);
-}
-
 function percent(rate: number | null): number | null {
   return rate === null ? null : rate * 100;
-}
-
-function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -1,7 +1,7 @@
 import { warning } from "@actions/core";
 import type { Repository } from "../git/repository.ts";
 import { EvaluationError } from "../problem.ts";
-import { fetchCommit, fetchTip, forkPoint, parentsOf } from "./history.ts";
+import { fetchCommit, fetchTip, forkPoint, parentsOf } from "./fetch.ts";
 import type { PullRequest, Trigger } from "./trigger.ts";
 
 /** The commit to compare the checkout with, fetched. Null where there is none. */

@@ -16,10 +16,10 @@ export type Trigger =
   | PullRequest
   | { kind: "merge_group"; commit: string; baseCommit: string }
   | { kind: "push"; commit: string; before: string }
-  | { kind: "schedule" | "workflow_dispatch"; commit: string };
+  | { kind: "schedule" | "workflow_dispatch"; commit: string; isOnDefaultBranch: boolean };
 
 export function readTrigger(): Trigger {
-  const { eventName: kind, payload, sha } = context;
+  const { eventName: kind, payload, sha, ref } = context;
   const { pull_request: pull, merge_group: group } = payload;
   if (kind === "pull_request" && pull) {
     return {
@@ -32,7 +32,11 @@ export function readTrigger(): Trigger {
   }
   if (kind === "merge_group" && group) return { kind, commit: group.head_sha, baseCommit: group.base_sha };
   if (kind === "push") return { kind, commit: sha, before: payload.before ?? "" };
-  if (kind === "schedule" || kind === "workflow_dispatch") return { kind, commit: sha };
+  if (kind === "schedule" || kind === "workflow_dispatch") {
+    const isOnDefaultBranch =
+      kind === "schedule" || ref === `refs/heads/${payload.repository?.default_branch}`;
+    return { kind, commit: sha, isOnDefaultBranch };
+  }
   throw refusalOf(kind);
 }
 

@@ -1,13 +1,11 @@
 import type { Problem } from "../problem.ts";
 import { slackText } from "../report/escape.ts";
-import { MEASURES, TREND_MEASURES } from "../report/findings/figures.ts";
-import { sparkline } from "../report/format.ts";
+import { trendRows } from "../report/findings/figures.ts";
 import { headline } from "../report/headline.ts";
 import type { Report, TrendPoint } from "../report/types.ts";
 import type { Environment } from "../secrets.ts";
 
 const MOST_SUITES = 20;
-const MOST_NIGHTS = 30;
 const MARKS = { pass: "✅", fail: "❌", error: "⚠️" };
 
 /** Posts a scheduled run's verdict and trend to SLACK_WEBHOOK_URL, if that is set. A failure only warns. */
@@ -37,10 +35,7 @@ export async function postTrend(report: Report, env: Environment): Promise<Probl
 }
 
 function trendLines(trend: TrendPoint[]): string[] {
-  return (trend.length > 0 ? TREND_MEASURES : []).map((key) => {
-    const { name, show } = MEASURES[key];
-    const values = trend.slice(-MOST_NIGHTS).map((night) => night[key]);
-    const reference = trend.findLast((night) => night.reference)?.[key];
-    return `    ${name} ${sparkline(values)} ${show(values.at(-1))} (reference ${show(reference)})`;
-  });
+  return trendRows(trend).map(
+    ({ name, line, latest, reference }) => `    ${name} ${line} ${latest} (reference ${reference})`,
+  );
 }

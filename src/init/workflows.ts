@@ -47,6 +47,7 @@ on:
   workflow_dispatch:
 permissions:
   contents: write # for the history branch
+  statuses: write
 jobs:
   nightly:
     runs-on: ubuntu-latest

@@ -81,6 +81,7 @@ export async function openCaller(options: CallerOptions): Promise<Caller> {
       connections.lane(model).call<Reply>({
         target: model,
         timeoutSeconds: asking.timeoutSeconds,
+        prompt: asking.prompt,
         send: (provider, signal) => provider.chat(request, signal, sharedMessages),
         billing: { reserve: () => connections.reserve(purchaseOf(request)), usageOf: ({ usage }) => usage },
       });

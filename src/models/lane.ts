@@ -6,8 +6,9 @@ import type { Halt } from "./halt.ts";
 import type { Hold } from "./ledger.ts";
 import { Pace } from "./pace.ts";
 import { loadProvider, type Provider } from "./provider.ts";
+import { type Enqueue, samePromptFirst } from "./same-prompt-first.ts";
 import { Stopwatch, type Timed } from "./stopwatch.ts";
-import { CallError, type CallerOptions, type Usage } from "./types.ts";
+import { type AskOptions, CallError, type CallerOptions, type Usage } from "./types.ts";
 
 const MOST_STRIKES = 6;
 /** A timeout has already taken long. A refusal while other calls are answered is only a wait for a turn. */
@@ -19,6 +20,7 @@ export interface Job<T> {
   /** What is called, for messages. An outage or a 404 ends the calls that have the same target. */
   target: string;
   timeoutSeconds: number;
+  prompt?: AskOptions["prompt"];
   send(provider: Provider, signal: AbortSignal): Promise<T>;
   /** For an attempt that costs money. */
   billing?: { reserve(): Promise<Hold>; usageOf(value: T): Usage[] | null };
@@ -45,6 +47,7 @@ export class Lane {
   readonly #redact: Redact;
   readonly #provider: Promise<Provider>;
   readonly #pace: Pace;
+  readonly #enqueue: Enqueue;
   readonly #stopwatch: Stopwatch;
   readonly #health = new Map<string, Health>();
 
@@ -57,6 +60,7 @@ export class Lane {
     this.#redact = redact;
     this.#provider = loadProvider(endpoint, options.env);
     this.#pace = new Pace(options.concurrency, servesOneAtATime);
+    this.#enqueue = servesOneAtATime ? samePromptFirst(this.#pace.queue) : (work) => this.#pace.queue(work);
     this.#stopwatch = new Stopwatch(halt.signal, servesOneAtATime);
   }
 
@@ -65,7 +69,7 @@ export class Lane {
     this.#health.set(job.target, health);
     const tries = { count: 0, strikes: 0, refusalsInARow: 0, answersSeen: health.answers };
     for (;;) {
-      const outcome = await this.#pace.queue(() => this.#inSlot(job, health, tries));
+      const outcome = await this.#enqueue(() => this.#inSlot(job, health, tries), job.prompt);
       if (typeof outcome !== "number") return outcome;
       await this.#halt.sleep(outcome);
     }

@@ -73,6 +73,8 @@ export interface AskOptions {
   isUsable?(answer: Answer): boolean;
   /** May wait for the provider's batch API, where the run allows that. */
   batchable?: boolean;
+  /** The same object for all requests that one prompt renders. */
+  prompt?: object;
 }
 
 export interface Spend {

@@ -2,7 +2,7 @@ import type { Gates, SuiteConfig } from "../config/types.ts";
 import type { Revision } from "../git/revision.ts";
 import { canonical } from "../json.ts";
 import type { RunOptions } from "../options.ts";
-import { EvaluationError, mapOrReportAll, type Problem, problemsOf } from "../problem.ts";
+import { describeProblem, EvaluationError, mapOrReportAll, type Problem, problemsOf } from "../problem.ts";
 import { type CheckedCase, loadCases } from "../suite/cases.ts";
 import { matcherOf } from "../suite/globs.ts";
 import { loadSubject, type Subject } from "../suite/subject.ts";
@@ -99,10 +99,10 @@ export async function loadHead(
       subject.question(id, vars);
     } catch (error) {
       throw new EvaluationError(
-        problemsOf(error).map(({ message, help }) => ({
+        problemsOf(error).map(({ message, help, ...place }) => ({
           file,
           line,
-          message: `Case "${id}" in ${suite.prompt}: ${message}`,
+          message: `Case "${id}" in ${describeProblem({ file: suite.prompt, ...place, message })}`,
           help,
         })),
       );

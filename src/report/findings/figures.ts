@@ -2,7 +2,7 @@
 import type { Sides } from "../../compare/types.ts";
 import { type Block, code, type Line, paragraph, table } from "../document.ts";
 import * as format from "../format.ts";
-import type { AgentSummary, SuiteReport, Summary } from "../types.ts";
+import type { AgentSummary, SuiteReport, Summary, TrendPoint } from "../types.ts";
 
 interface Scale {
   show(value: Figure, limits?: number[]): string;
@@ -22,7 +22,7 @@ export const MEASURES: Record<keyof Summary, Measure> = {
   score: { name: "Score", ...points(format.score), gates: ["max_score_drop", "min_score"] },
   costPerCase: { name: "Cost per case", ...relative(format.dollars), gates: ["max_cost_increase"] },
   tokensPerCase: { name: "Tokens per case", ...relative(format.whole), gates: [] },
-  p50LatencyMs: { name: "Latency p50", ...relative(format.milliseconds), gates: [] },
+  p50LatencyMs: { name: "Latency p50", ...relative(format.milliseconds), gates: ["max_latency_increase"] },
   p95LatencyMs: { name: "Latency p95", ...relative(format.milliseconds), gates: ["max_p95_latency_ms"] },
 };
 
@@ -127,16 +127,35 @@ export function agentTable({ agent }: SuiteReport): Block[] {
 export const TREND_MEASURES = ["passRate", "costPerCase", "p95LatencyMs"] as const;
 const MOST_NIGHTS = 30;
 
+/** One line for each measure, over the last nights. */
+export function trendRows(trend: TrendPoint[]) {
+  const reference = trend.findLast((night) => night.reference);
+  return (trend.length > 0 ? TREND_MEASURES : []).map((key) => {
+    const { name, show } = MEASURES[key];
+    const values = trend.slice(-MOST_NIGHTS).map((night) => night[key]);
+    return {
+      name,
+      line: format.sparkline(values),
+      reference: show(reference?.[key]),
+      latest: show(values.at(-1)),
+    };
+  });
+}
+
 export function trendBlocks({ trend = [] }: SuiteReport): Block[] {
   if (trend.length === 0) return [];
-  const nights = trend.slice(-MOST_NIGHTS);
-  const reference = trend.findLast((night) => night.reference);
-  const rows = TREND_MEASURES.map((key) => {
-    const { name, show } = MEASURES[key];
-    const line = format.sparkline(nights.map((night) => night[key]));
-    return [[name], [line], [show(reference?.[key])], [show(nights.at(-1)?.[key])]];
-  });
-  const header = ["Trend", `Last ${format.counted(nights.length, "run")}`, "Reference", "Latest"];
-  const dated = reference ? [`The reference is the run of ${reference.date.slice(0, 10)}.`] : [];
-  return [...table(header, rows), ...paragraph(dated)];
+  const rows = trendRows(trend).map(({ name, line, reference, latest }) => [
+    [name],
+    [line],
+    [reference],
+    [latest],
+  ]);
+  const header = [
+    "Trend",
+    `Last ${format.counted(Math.min(trend.length, MOST_NIGHTS), "run")}`,
+    "Reference",
+    "Latest",
+  ];
+  const date = trend.findLast((night) => night.reference)?.date.slice(0, 10);
+  return [...table(header, rows), ...paragraph(date ? [`The reference is the run of ${date}.`] : [])];
 }
