@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { exampleFiles } from "../harness/examples.ts";
 import { type Call, serveModel, TEST_KEY } from "../harness/model-server.ts";
 import { TestRepository } from "../harness/repository.ts";
 import { Forge } from "./forge.ts";
@@ -78,7 +79,6 @@ test("the README's workflow blocks a bad pull request, and lets it merge once it
 
   model.calls.length = 0;
   repo.commit({ "prompts/route.md": promptWith("charges, invoices and refunds") });
-  if (red && process.env.SCREENSHOT) await forge.screenshot(red.id, process.env.SCREENSHOT);
   const fixed = await run(README_WORKFLOW);
   expect(fixed.jobs, fixed.log).toEqual(["evals: success"]);
   expect(await forge.comments()).toMatchObject([{ id: red?.id, body: expect.stringContaining("✅") }]);
@@ -108,4 +108,25 @@ test("three shards and merge give the verdict and the comment of a single job", 
   expect(single.outputs.verdict).toBe("fail");
   expect(merged).toEqual(await findings());
   expect(callsOfShards).toBe(model.calls.length);
+});
+
+// With SCREENSHOT=docs/comment.png, this takes the README's picture.
+test("the example's pull request gets its comment from the recorded answers", async () => {
+  const files = exampleFiles("tickets");
+  const repo = new TestRepository(files);
+  repo.commit({ "prompts/classify.md": files["pull-request/classify.md"] ?? "" });
+  const forge = await Forge.start();
+  await new Act(forge).run({
+    workflow:
+      README_WORKFLOW?.replace(
+        `uses: ${ACTION}`,
+        "$&\n        with: { offline: true, cache-dir: recorded }",
+      ) ?? "",
+    event: "pull_request",
+    payload: await forge.pullRequest(repo),
+    branch: "pr",
+  });
+  const [comment] = await forge.comments();
+  expect(comment?.body).toMatch(/pass rate fell.*line 8/s);
+  if (comment && process.env.SCREENSHOT) await forge.screenshot(comment.id, process.env.SCREENSHOT);
 });

@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { seededRandom } from "../../src/compare/random.ts";
+import { digest } from "../../src/json.ts";
 import { blameProject, harmedBy } from "../harness/blame.ts";
+import type { Call } from "../harness/model-server.ts";
 
 test("blame names the one harmful edit among thirteen in 95 of 100 runs, with a tenth of the cases flaky", {
   timeout: 900_000,
@@ -14,8 +16,15 @@ test("blame names the one harmful edit among thirteen in 95 of 100 runs, with a 
       .map(({ n }) => n);
     // Two of the six broken cases are among the five that answer by the toss of a coin.
     const [broken, flaky] = [shuffled.slice(0, 6), shuffled.slice(4, 9)];
+    const tosses = new Map<string, () => number>();
+    // A coin for each request, so that the order in which calls arrive does not matter.
+    const toss = ({ text }: Call) => {
+      if (!tosses.has(text))
+        tosses.set(text, seededRandom(Number.parseInt(digest([seed, text]).slice(0, 7), 16)));
+      return (tosses.get(text)?.() ?? 0) < 0.5;
+    };
     const { repo } = await blameProject(
-      (call, n) => (broken.includes(n) && harmedBy(call, line)) || (flaky.includes(n) && random() < 0.5),
+      (call, n) => (broken.includes(n) && harmedBy(call, line)) || (flaky.includes(n) && toss(call)),
       50,
     );
     const blame = (await repo.run()).report.suites[0]?.blame ?? [];

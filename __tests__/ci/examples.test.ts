@@ -5,7 +5,7 @@ import { TestRepository } from "../harness/repository.ts";
 
 /** Plans "engineer" as a skill, and keeps a profile that shares a word with the role. */
 function recruiter({ user }: Call): string {
-  const [, role = "", profile = ""] = /Role: (.*)\nProfile: (.*)/.exec(user.toLowerCase()) ?? [];
+  const [, role = "", profile = ""] = /role: (.*)\nprofile: (.*)/.exec(user.toLowerCase()) ?? [];
   if (!role) return "engineer developer";
   return role.split(" ").some((word) => word.length > 3 && profile.includes(word)) ? "Yes" : "No";
 }

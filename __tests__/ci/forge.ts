@@ -90,7 +90,7 @@ export class Forge {
     });
   }
 
-  /** Saves a picture of a comment. Makes the repository public, so that the browser need not sign in. */
+  /** Saves a picture of the top of a comment. Makes the repository public, so that the browser need not sign in. */
   async screenshot(commentId: number, path: string): Promise<void> {
     await this.request("PATCH", "", { private: false });
     const executablePath = execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
@@ -98,7 +98,9 @@ export class Forge {
     onTestFinished(() => browser.close());
     const page = await browser.newPage({ viewport: { width: 1280, height: 3000 } });
     await page.goto(`${this.url}/${REPOSITORY}/pulls/1`);
-    await page.locator(`#issuecomment-${commentId}`).screenshot({ path });
+    const box = await page.locator(`#issuecomment-${commentId} .comment-container`).boundingBox();
+    // Down to the first case: enough for the README's first screen.
+    if (box) await page.screenshot({ path, clip: { ...box, height: Math.min(box.height, 780) } });
   }
 }
 

@@ -39,7 +39,7 @@ export async function blameSuite(
   return { blame, blameNote: blame.length === 0 ? note : undefined };
 }
 
-/** A few broken cases from all over the suite; those that never wavered make the most reliable probes. */
+/** A few broken cases from all over the suite. One that wavered could blame any line, so it is the last resort. */
 function clearlyBroken(evaluated: EvaluatedSuite): AnsweredRecord[] {
   const passShare = (side: SideRecord) => {
     const attempts = attemptsOf(side);
@@ -53,7 +53,8 @@ function clearlyBroken(evaluated: EvaluatedSuite): AnsweredRecord[] {
       ? [{ record: record as AnsweredRecord, gap, rank: digest(record.planned.testCase.id) }]
       : [];
   });
-  return candidates
+  const steady = candidates.filter(({ gap }) => gap === 1);
+  return (steady.length > 0 ? steady : candidates)
     .sort((a, b) => b.gap - a.gap || (a.rank < b.rank ? -1 : 1))
     .slice(0, MOST_CASES)
     .map(({ record }) => record);

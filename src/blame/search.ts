@@ -20,10 +20,17 @@ const MOST_MISSES = 3;
 export async function* findCauses<Part, Case>(parts: Part[], broken: Case[], probe: Probe<Part, Case>) {
   let unexplained = broken;
   const passedOver = new Set<Case>();
+  const found: Cause<Part, Case>[] = [];
   for (let misses = 0; misses < MOST_MISSES; ) {
     const lead = unexplained.find((testCase) => !passedOver.has(testCase));
     if (lead === undefined) return;
     const answers = (undone: Part[], sample: number) => probe(undone, lead, sample);
+    const known = await causeOnRetrying(found, answers);
+    if (known) {
+      known.repaired.push(lead);
+      unexplained = unexplained.filter((testCase) => testCase !== lead);
+      continue;
+    }
     const culprits =
       (await confirmedCulprits(parts, answers, 1)) ?? (await confirmedCulprits(parts, answers, 3));
     if (!culprits) {
@@ -45,6 +52,7 @@ export async function* findCauses<Part, Case>(parts: Part[], broken: Case[], pro
     };
     // Given out before its partners are sought, in case the allowance runs out meanwhile.
     yield cause;
+    found.push(cause);
     const partners = culprits.length === 1 ? await partnersOf(culprits, parts, answers) : [];
     if (partners.length > 0) Object.assign(cause, { parts: [...culprits, ...partners], harms: "together" });
   }
@@ -54,6 +62,14 @@ type Answers<Part> = (undone: Part[], sample: number) => Promise<boolean>;
 
 /** Samples that the search itself never uses, so that luck in the search cannot also confirm it. */
 const FRESH = [3, 4];
+
+/** A case that is flaky as well as broken may have failed its one trial by chance, and has no cause of its own. */
+async function causeOnRetrying<Part, Case>(found: Cause<Part, Case>[], answers: Answers<Part>) {
+  for (const cause of found) {
+    for (const sample of [1, 2, ...FRESH]) if (await answers(cause.parts, sample)) return cause;
+  }
+  return undefined;
+}
 
 async function confirmedCulprits<Part>(parts: Part[], answers: Answers<Part>, votes: 1 | 3) {
   // Undoing the only part gives base, which is known to pass.
