@@ -72,7 +72,7 @@ test("a rubric, the built-in criteria and a field", async () => {
   ]);
 });
 
-test("equal answers are judged once, and the reasons for a worse one are in the comment", async () => {
+test("equal answers are judged once in each draw, and the reasons for a worse one are in the comment", async () => {
   const { model, repo } = await labellingProject(
     {
       "prompt-evals.yml": configWith({ ...THREE_CRITERIA, blame: false }, { judge: "acme:judge" }),
@@ -88,8 +88,9 @@ test("equal answers are judged once, and the reasons for a worse one are in the 
   const judged = model.calls.filter((call) => call.model === "judge");
   expect(judged.map((call) => `${sectionOf(call, "input")} ${answerIn(call)}`).sort()).toEqual([
     "same 222",
-    "worse 200",
-    "worse 222",
+    // Once at first, and once in each of the six draws that confirm the drop.
+    ...Array(7).fill("worse 200"),
+    ...Array(7).fill("worse 222"),
   ]);
   expect(judged.map((call) => call.text).join()).not.toMatch(/\b(base|head|Curt)\b/);
   expect(comment).toContain("It is curt.");

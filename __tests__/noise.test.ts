@@ -177,3 +177,26 @@ describe("the relative latency gate", () => {
     expect(gate(run, "max_latency_increase")).toMatch(/pass|warn/);
   });
 });
+
+test.each([
+  ["once", 0, (timesJudged: number) => timesJudged === 1],
+  ["every time", 1, () => true],
+])("a steady answer that the judge fails %s gives exit code %i", async (_name, code, fails) => {
+  const judged = new Map<string, number>();
+  const { repo } = await labellingProject(
+    {
+      "prompt-evals.yml": configWith(
+        { checks: [{ type: "judge", criteria: ["agreement"] }] },
+        { judge: "acme:judge" },
+      ),
+    },
+    ({ model, system, user }) => {
+      if (model !== "judge") return system === PROMPT ? "fine" : `reworded ${user}.`;
+      judged.set(user, (judged.get(user) ?? 0) + 1);
+      const isFailed = /reworded t[0-2]\./.test(user) && fails(judged.get(user) ?? 0);
+      return JSON.stringify({ notes: "", agreement: isFailed ? 0 : 2 });
+    },
+  );
+  expect((await repo.write({ "prompt.md": `${PROMPT}Reworded.` }).run()).code).toBe(code);
+  expect(await repo.run()).toMatchObject({ code, report: { spend: { calls: 0 } } });
+});

@@ -31,6 +31,8 @@ export interface GradingContext {
   caseId: string;
   /** The case's variables over the suite's. The same for both sides, so that equal answers are judged once. */
   vars: JsonObject;
+  /** Empty on the first look. A later draw grades afresh, or a judge's one slip would confirm itself. */
+  draw: string;
   caller: Caller;
   timeoutSeconds: number;
   /** Sends one line to the team's scorer, in head's tree, and gives the line that carries the same `id`. */

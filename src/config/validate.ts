@@ -42,6 +42,8 @@ function explain(error: ErrorObject): Problem & { path: Path } {
       help: suggestName(unknownKey, known),
     };
   }
+  const isGate = error.parentSchema?.not !== undefined && ["not", "type"].includes(error.keyword);
+  if (isGate) return { path, message: `${name} must be a number, or false to turn it off.` };
   switch (error.keyword) {
     case "enum":
       return {
@@ -58,8 +60,6 @@ function explain(error: ErrorObject): Problem & { path: Path } {
           : "provider:model, such as anthropic:claude-haiku-5-5";
       return { path, message: `${name} cannot be ${JSON.stringify(data)}.`, help: `Write ${form}.` };
     }
-    case "not":
-      return { path, message: `${name} must be a number, or false to turn it off.` };
     case "type": {
       const kinds = [params.type].flat().map((type: string) => TYPE_NAMES[type] ?? type);
       return {

@@ -76,7 +76,7 @@ export class Session {
 
   async attempt(trial: Trial, sample: string): Promise<Attempt> {
     const answer = await this.answer(trial, sample);
-    return { answer, graded: await this.grade(trial, answer) };
+    return { answer, graded: await this.grade(trial, answer, isFirstSample(sample) ? "" : sample) };
   }
 
   async answer(trial: Trial, sample: string): Promise<Answer> {
@@ -97,8 +97,8 @@ export class Session {
     );
   }
 
-  grade(trial: Trial, answer: Answer): Promise<Graded> {
-    return gradeAnswer(trial.testCase.yardstick, answer, this.gradingContext(trial));
+  grade(trial: Trial, answer: Answer, draw = ""): Promise<Graded> {
+    return gradeAnswer(trial.testCase.yardstick, answer, this.gradingContext(trial, draw));
   }
 
   /** The stored answer, if any, without a call. */
@@ -108,15 +108,16 @@ export class Session {
     return this.caller.peekOnce([identityOf(question), sample]);
   }
 
-  gradingContext({ testCase, suiteVars }: Trial): GradingContext {
+  gradingContext({ testCase, suiteVars }: Trial, draw = ""): GradingContext {
     const { suite, revision } = testCase.origin;
     return {
       caseId: testCase.id,
       vars: { ...suiteVars, ...testCase.vars },
+      draw,
       caller: this.caller,
       timeoutSeconds: suite.timeout,
       runScorer: (command, line) => {
-        const key = JSON.stringify([revision.commit, revision.edited, command, line]);
+        const key = JSON.stringify([revision.commit, revision.edited, command, line, draw]);
         const reply =
           this.scored.get(key) ?? this.programs.ask({ command, suite, revision }, line).then((r) => r.reply);
         this.scored.set(key, reply);

@@ -128,7 +128,7 @@ function notesOn(evaluated: EvaluatedSuite, estimates: Estimates): string[] {
       ? `Base could not answer ${unpaired} of the ${records.length} cases; the table leaves them out.`
       : [],
     weighed?.latency
-      ? "Latency p50 was timed on both sides in this run; p95 may include cached timings."
+      ? "Latency p50 is from pairs timed side by side; p95 may compare timings from different days."
       : [],
     past ? `Base is the reference night, ${past.reference.date.slice(0, 10)}.` : [],
     quality?.blindSpot ?? [],

@@ -1,4 +1,4 @@
-import { cosine } from "../checks/kinds/similarity.ts";
+import { dot } from "../checks/kinds/similarity.ts";
 import { spreadSample } from "../dataset/likeness.ts";
 
 export interface Embedded<T> {
@@ -21,11 +21,14 @@ const MOST_REPRESENTATIVES = 10;
 
 /** Each embedding model has its own scale, so by default "resembles" means as closely as the cases do each other. */
 export function measureDrift<T>(
-  traffic: Embedded<T>[],
-  cases: Float32Array[],
-  threshold = calibrate(cases),
+  inputs: Embedded<T>[],
+  caseVectors: Float32Array[],
+  given?: number,
 ): Drift<T> {
-  const resembles = (a: Float32Array, b: Float32Array) => cosine(a, b) >= threshold - 1e-6;
+  const traffic = inputs.map(({ item, vector }) => ({ item, vector: toUnitLength(vector) }));
+  const cases = caseVectors.map(toUnitLength);
+  const threshold = given ?? calibrate(cases);
+  const resembles = (a: Float32Array, b: Float32Array) => dot(a, b) >= threshold - 1e-6;
   const uncovered = traffic.filter(({ vector }) => !cases.some((testCase) => resembles(vector, testCase)));
   const neighbours = new Map(
     uncovered.map((one) => [
@@ -50,11 +53,15 @@ export function measureDrift<T>(
   return { threshold, uncovered: uncovered.length, representatives };
 }
 
+/** The cosine is then one dot product in place of three. */
+function toUnitLength(vector: Float32Array): Float32Array {
+  const length = Math.sqrt(dot(vector, vector));
+  return vector.map((value) => value / length);
+}
+
 function calibrate(cases: Float32Array[]): number {
   const nearest = spreadSample(cases, CALIBRATION_CASES)
-    .map((one) =>
-      cases.reduce((best, other) => (other === one ? best : Math.max(best, cosine(one, other))), -1),
-    )
+    .map((one) => cases.reduce((best, other) => (other === one ? best : Math.max(best, dot(one, other))), -1))
     .sort((a, b) => a - b);
   return nearest[Math.floor(nearest.length * CALIBRATION_SHARE)] ?? 1;
 }

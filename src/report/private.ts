@@ -84,7 +84,7 @@ const HIDDEN = "The rest is hidden by `private: true`; a local run without it sh
 
 // Messages quote data in quotation marks or brackets, after a colon, on further lines, or after these words.
 const QUOTATION = /["[{\n]|: |(?<=Cannot render|replied|reply was) /;
-const NAME = /^Case "[^"\n]*"[^:"\n]*: |\b(?:case|suite|variable|scorer) "[^"\n]*"|"\w+:" models/gi;
+const NAME = /^Case "[^"\n]*"[^"\n]*?: |\b(?:case|suite|variable|scorer) "[^"\n]*"|"\w+:" models/gi;
 
 /** A message up to where it might begin to quote. The names of cases and suites are public. */
 function ownWords(text: string): string {

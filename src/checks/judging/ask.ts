@@ -5,14 +5,14 @@ import { quote } from "../values.ts";
 import { fenced, instructions, type Material, type Rubric } from "./prompt.ts";
 import { readVerdict, type Verdict } from "./verdict.ts";
 
-const SAMPLES = ["0", "1", "2"];
+const TRIES = [1, 2, 3];
 
 /** With two models, the second gets only what the first found close or could not put into a verdict. */
 export async function askJudge(
   models: string[],
   rubric: Rubric,
   material: Material,
-  { caller, timeoutSeconds }: GradingContext,
+  { caller, timeoutSeconds, draw }: GradingContext,
 ): Promise<Verdict> {
   const shown = fenced(material);
   // The instructions come first and are the same for every case, so that a provider can cache them.
@@ -23,7 +23,11 @@ export async function askJudge(
   const attempts = models.flatMap((model, index) => {
     const isFinal = index === models.length - 1;
     const request = { model, messages, params: {} };
-    return (isFinal ? SAMPLES : SAMPLES.slice(0, 1)).map((sample) => ({ request, sample, isFinal }));
+    return (isFinal ? TRIES : TRIES.slice(0, 1)).map((tried) => ({
+      request,
+      sample: `${draw}#${tried}`,
+      isFinal,
+    }));
   });
   const read = (reply: Answer) => (reply.cut ? undefined : readVerdict(reply.text, rubric, shown));
   const isUsable = (reply: Answer) => read(reply) !== undefined;
@@ -37,7 +41,7 @@ export async function askJudge(
     last = `${quote(reply.text, 200)}${reply.cut ? ` (${reply.cut})` : ""}`;
   }
   return fault(
-    `The judge ${models.at(-1)} gave no readable verdict of its own in ${SAMPLES.length} tries.`,
+    `The judge ${models.at(-1)} gave no readable verdict of its own in ${TRIES.length} tries.`,
     `It must give one JSON object with an integer from 0 to ${rubric.scale} for each criterion, but last ` +
       `replied ${last}. Use a more capable judge.`,
   );
