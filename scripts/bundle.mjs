@@ -1,5 +1,5 @@
 // Builds dist/: the Action and the CLI, with heavy libraries in chunks that load on first use.
-import { readFile, rm } from "node:fs/promises";
+import { readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { Ajv } from "ajv";
 import standaloneCode from "ajv/dist/standalone/index.js";
 import { build } from "esbuild";
@@ -37,7 +37,7 @@ const inlineAssets = {
 };
 
 await rm("dist", { recursive: true, force: true });
-await build({
+const { metafile } = await build({
   entryPoints: { index: "src/action/main.ts", cli: "src/cli/main.ts" },
   outdir: "dist",
   chunkNames: "chunks/[name]-[hash]",
@@ -48,9 +48,24 @@ await build({
   platform: "node",
   target: "node20",
   legalComments: "eof",
+  metafile: true,
   // Bundled CommonJS packages call `require` for Node's own modules.
   banner: {
     js: 'import{createRequire as $createRequire}from"node:module";const require=$createRequire(import.meta.url);',
   },
   plugins: [configValidators, inlineAssets],
 });
+
+// The bundled packages' licences ask that their notices travel with their code.
+const packages = Object.keys(metafile.inputs).flatMap(
+  (path) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [],
+);
+const notices = await Promise.all([...new Set(packages)].sort().map(noticeOf));
+await writeFile("dist/licenses.txt", notices.join("\n\n"));
+
+async function noticeOf(folder) {
+  const { name, license } = JSON.parse(await readFile(`${folder}/package.json`, "utf8"));
+  const file = (await readdir(folder)).sort().find((entry) => /^licen[cs]e/i.test(entry));
+  const text = file ? await readFile(`${folder}/${file}`, "utf8") : "";
+  return `== ${name} (${license})\n\n${text.replaceAll("\r", "").trim()}\n`;
+}
