@@ -276,3 +276,11 @@ describe("latency", () => {
     expect((await compareLatency(5, 20, askAgain)).status).toBe("warn");
   });
 });
+
+test("a drop beyond doubt is not asked about again and again", async () => {
+  const found = await quality(100, (index, draw) => ({
+    base: 1,
+    head: index < 30 || (index === 30 && draw === 0) ? 0 : 1,
+  }));
+  expect([found.passRate.status, found.asked.length]).toEqual(["fail", 2 * 31]);
+});

@@ -6,6 +6,8 @@ import { chanceOfDrop, exceeds, total } from "./statistics.ts";
 const LARGE_MOVE = 0.5;
 /** First answers that chance would give more often than this do not earn a run of the whole suite. */
 const PROMISING = 0.25;
+/** So small that stopping on it adds nothing to the false alarms. */
+const BEYOND_DOUBT = 1e-6;
 
 /** Whether any side has given a case two different results. */
 export function isNoisy({ samples }: Measure): boolean {
@@ -37,6 +39,11 @@ export function mayHaveBrokenCases(measure: Measure): boolean {
   if (!isNoisy(measure)) return statusOf(measure).status === "warn";
   // Lucky gains elsewhere can hide broken cases from the total, but not make them stop failing.
   return isPastLimit(measure, estimatedDrop) || isPastLimit(measure, lastingDrop);
+}
+
+/** Whether further answers would only cost money. */
+export function isPlainlyBroken(measure: Measure): boolean {
+  return (statusOf({ ...measure, limit: 2 * measure.limit }).p ?? 1) < BEYOND_DOUBT;
 }
 
 /** Whether to ask the whole suite again, after `rounds` such rounds. */

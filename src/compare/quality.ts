@@ -1,6 +1,6 @@
 import { type AskedCase, askedOnce, askUpTo, MOST_DRAWS } from "./draws.ts";
 import { findingOf, type Measure, statusOf } from "./finding.ts";
-import { isNoisy, mayHaveBrokenCases, mayHaveThinDrop, suspectsOf } from "./looks.ts";
+import { isNoisy, isPlainlyBroken, mayHaveBrokenCases, mayHaveThinDrop, suspectsOf } from "./looks.ts";
 import { exceeds, total } from "./statistics.ts";
 import type { AskAgain, CaseTrend, Finding, Observation, QualityFindings, Sides } from "./types.ts";
 
@@ -42,7 +42,9 @@ async function lookForBrokenCases(cases: WeightedCase[], limits: Limits, askAgai
   if (suspects.length === 0) return;
   for (const draws of FIRST_LOOK_DRAWS) {
     await askUpTo(draws, suspects, askAgain);
-    if (!measuresOf(cases, limits).some(mayHaveBrokenCases)) return;
+    const open = measuresOf(cases, limits).filter(mayHaveBrokenCases);
+    // One fresh answer is too few to tell a broken case from a flaky one.
+    if (open.length === 0 || (draws > 1 && open.every(isPlainlyBroken))) return;
   }
 }
 
