@@ -1,4 +1,4 @@
-// Run by `npm run test:live`, which serves the model. Each test prints the figures that docs/measurements.md quotes.
+// Run by `npm run test:live`, which serves the model. Each test prints the figures that docs/real-models.md quotes.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
