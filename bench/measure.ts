@@ -28,6 +28,8 @@ export type Tool = (place: { repo: string; scratch: string; url: string }) => {
 };
 
 const RUNS = Number(process.env.RUNS ?? 3);
+/** Short runs are repeated for this long, since their times scatter most. */
+const QUICK_MS = 10_000;
 
 export const cli: Tool = ({ scratch }) => ({
   command: ["node", resolve("dist/cli.js"), "run", "--base", "main", "--out", join(scratch, "out")],
@@ -85,10 +87,13 @@ export async function measure(tool: Tool, work: Work): Promise<Measured> {
     git(repo, "checkout", "-q", "-B", "pr");
   }
   const runs: Measured[] = [];
-  while (runs.length < RUNS) runs.push(await measureOnce(tool, work, repo));
+  const started = performance.now();
+  const isQuick = () => performance.now() - started < QUICK_MS;
+  while (runs.length < RUNS || runs.length % 2 === 0 || isQuick())
+    runs.push(await measureOnce(tool, work, repo));
   rmSync(repo, { recursive: true });
   const median = (key: keyof Measured) =>
-    runs.map((run) => run[key]).sort((a, b) => a - b)[RUNS >> 1] ?? Number.NaN;
+    runs.map((run) => run[key]).sort((a, b) => a - b)[runs.length >> 1] ?? Number.NaN;
   return { seconds: median("seconds"), megabytes: median("megabytes"), refusedShare: median("refusedShare") };
 }
 

@@ -1,5 +1,6 @@
 // Builds dist/: the Action and the CLI, with heavy libraries in chunks that load on first use.
 import { readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { isBuiltin } from "node:module";
 import { Ajv } from "ajv";
 import standaloneCode from "ajv/dist/standalone/index.js";
 import { build } from "esbuild";
@@ -14,6 +15,7 @@ const configValidators = {
       const ajv = new Ajv({
         allErrors: true,
         verbose: true,
+        inlineRefs: false,
         strict: false,
         code: { source: true, esm: true },
       });
@@ -36,6 +38,34 @@ const inlineAssets = {
   },
 };
 
+/** An `import` of one of Node's modules runs all its lazy getters; that of node:http loads a second HTTP client. */
+const requiredBuiltins = {
+  name: "required-builtins",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[\w:/]+$/ }, ({ path, kind }) =>
+      kind === "import-statement" && isBuiltin(path) ? { path, namespace: "builtin" } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: "builtin" }, ({ path }) => ({
+      contents: `module.exports = require("${path}");`,
+    }));
+  },
+};
+
+/** @actions/core and @actions/github import undici, which takes long to start and is seldom called. */
+const lazyUndici = {
+  name: "lazy-undici",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^undici$/ }, ({ path, namespace }) =>
+      namespace === "lazy" ? undefined : { path, namespace: "lazy" },
+    );
+    bundler.onLoad({ filter: /./, namespace: "lazy" }, () => ({
+      contents: `export const fetch = (...request) => require("undici").fetch(...request);
+        export function ProxyAgent(options) { return new (require("undici").ProxyAgent)(options); }`,
+      resolveDir: ".",
+    }));
+  },
+};
+
 await rm("dist", { recursive: true, force: true });
 const { metafile } = await build({
   entryPoints: { index: "src/action/main.ts", cli: "src/cli/main.ts" },
@@ -53,7 +83,7 @@ const { metafile } = await build({
   banner: {
     js: 'import{createRequire as $createRequire}from"node:module";const require=$createRequire(import.meta.url);',
   },
-  plugins: [configValidators, inlineAssets],
+  plugins: [configValidators, inlineAssets, requiredBuiltins, lazyUndici],
 });
 
 // The bundled packages' licences ask that their notices travel with their code.

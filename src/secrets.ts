@@ -15,17 +15,23 @@ export function secretsIn(env: Environment): string[] {
 
 export function redactorFor(env: Environment): Redact {
   const secrets = secretsIn(env).sort((a, b) => b.length - a.length);
-  return (text) => secrets.reduce((clean, secret) => clean.replaceAll(secret, "***"), text);
+  return (text) =>
+    text.length < SHORTEST_SECRET
+      ? text
+      : secrets.reduce((clean, secret) => clean.replaceAll(secret, "***"), text);
 }
 
-/** A copy of a plain value with every string in it redacted. */
+/** A plain value with every string in it redacted. Only the parts that hold a secret are copied. */
 export function redactAll<T>(value: T, redact: Redact): T {
   if (typeof value === "string") return redact(value) as T;
-  if (Array.isArray(value)) return value.map((item) => redactAll(item, redact)) as T;
   if (typeof value !== "object" || value === null) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, inner]) => [redact(key), redactAll(inner, redact)]),
-  ) as T;
+  const entries = Object.entries(value);
+  const clean = entries.map(([key, inner]) => [redact(key), redactAll(inner, redact)] as const);
+  const isSame = clean.every(
+    ([key, inner], index) => key === entries[index]?.[0] && inner === entries[index][1],
+  );
+  if (isSame) return value;
+  return (Array.isArray(value) ? clean.map(([, inner]) => inner) : Object.fromEntries(clean)) as T;
 }
 
 function btoaUtf8(text: string): string {

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { Json } from "../json.ts";
 
 // A line is {"sum":"…","key":"…","at":…,"value":…}. Its head has a fixed shape, so that a large cache
@@ -31,5 +31,5 @@ export function valueIn({ text }: Line): Json {
 }
 
 function sign(rest: string): string {
-  return `{"sum":"${createHash("sha256").update(rest).digest("hex").slice(0, 12)}",${rest}`;
+  return `{"sum":"${hash("sha256", rest).slice(0, 12)}",${rest}`;
 }

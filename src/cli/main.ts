@@ -4,6 +4,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from "commander
 import manifest from "../../package.json" with { type: "json" };
 import { EXIT_CODES, findingsOfFailure } from "../report-of-run.ts";
 import { sayProblems } from "./output.ts";
+import { merge, run } from "./run.ts";
 
 // Until a command says otherwise: a crash, or work that never settles, must not look like a pass or a failed gate.
 process.exitCode = EXIT_CODES.error;
@@ -59,6 +60,8 @@ function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
+const others = () => import("./other-commands.ts");
+
 function finish(exitCode: number): void {
   process.exitCode = exitCode;
 }
@@ -76,15 +79,15 @@ comparingCommand("run", "evaluate the suites that the working tree's changes aff
   .addOption(HISTORY)
   .option("--batch", "use the providers' batch APIs: half the price, up to a day's wait")
   .option("--shard <I/N>", "get only this share of the answers, for `merge`")
-  .action(async (flags) => finish(await (await import("./run.ts")).run(flags)));
+  .action(async (flags) => finish(await run(flags)));
 
 comparingCommand("merge <paths...>", "give the verdict from the shards' files or folders")
   .option(...OUT)
   .addOption(HISTORY)
-  .action(async (paths, flags) => finish(await (await import("./run.ts")).merge(paths, flags)));
+  .action(async (paths, flags) => finish(await merge(paths, flags)));
 
 comparingCommand("plan", "show what `run` would do and spend, with no call and no key").action(
-  async (flags) => finish(await (await import("./plan.ts")).plan(flags)),
+  async (flags) => finish(await (await others()).plan(flags)),
 );
 
 program
@@ -95,26 +98,26 @@ program
   .option(...OUT)
   .action(async (flags) => {
     const example = fileURLToPath(new URL("../examples/tickets", import.meta.url));
-    finish(await (await import("./demo.ts")).demo(flags, example));
+    finish(await (await others()).demo(flags, example));
   });
 
 command("review <report>", "grade a sample of a report's judged answers, to measure the judge")
   .option("--suite <name>", "only this suite")
   .option("--sample <percent>", "the share of answers to grade", positiveNumber, 10)
-  .action(async (report, flags) => finish(await (await import("./review.ts")).review(report, flags)));
+  .action(async (report, flags) => finish(await (await others()).review(report, flags)));
 
 program
   .command("init")
   .description("find prompts and datasets, and write the config and the workflow")
   .option("--model <provider:model>", "the model that production uses")
   .option("--nightly", "also write a nightly workflow")
-  .action(async (flags) => finish(await (await import("./init.ts")).init(flags)));
+  .action(async (flags) => finish(await (await others()).init(flags)));
 
 callingCommand("audit", "remove each instruction of a prompt in turn, and show which ones no case notices")
   .option(...SUITE)
   .addOption(TIER)
   .option("--yes", "do not ask before spending")
-  .action(async (flags) => finish(await (await import("./audit.ts")).audit(flags)));
+  .action(async (flags) => finish(await (await others()).audit(flags)));
 
 command("promote <log>", "turn runs from a log (JSONL) or a report into cases")
   .option(...SUITE)
@@ -127,7 +130,7 @@ command("promote <log>", "turn runs from a log (JSONL) or a report into cases")
   .addOption(
     new Option("--should-stop <verdict>", "whether it was right to stop when it did").choices(["yes", "no"]),
   )
-  .action(async (log, flags) => finish(await (await import("./promote.ts")).promote(log, flags)));
+  .action(async (log, flags) => finish(await (await others()).promote(log, flags)));
 
 callingCommand("generate", "have --model (default: the judge) write variations of a suite's cases")
   .option(...SUITE)
@@ -136,7 +139,7 @@ callingCommand("generate", "have --model (default: the judge) write variations o
     new Option("--kind <kinds...>", "only these").choices(["typos", "rewording", "edge", "injection"]),
   )
   .option("--out <file>", "where they go (default: .prompt-evals/generated/SUITE.yml)")
-  .action(async (flags) => finish(await (await import("./generate.ts")).generate(flags)));
+  .action(async (flags) => finish(await (await others()).generate(flags)));
 
 callingCommand("drift <log>", "measure how much production traffic (JSONL) resembles no case")
   .option(...SUITE)
@@ -144,7 +147,7 @@ callingCommand("drift <log>", "measure how much production traffic (JSONL) resem
   .option("--sample <number>", "how many inputs to look at", wholeNumber, 1000)
   .option("--threshold <similarity>", "the least similarity that resembles a case", positiveNumber)
   .option("--out <file>", "write the representatives here, for `promote`")
-  .action(async (log, flags) => finish(await (await import("./drift.ts")).drift(log, flags)));
+  .action(async (log, flags) => finish(await (await others()).drift(log, flags)));
 
 await program.parseAsync().catch((error) => {
   if (error instanceof CommanderError) finish(error.exitCode === 0 ? 0 : EXIT_CODES.error);

@@ -10,6 +10,7 @@ import { planSuites, type SuitePlan } from "../plan/suite-plan.ts";
 import { EvaluationError, type Problem, problemsOf } from "../problem.ts";
 import type { SuiteReport } from "../report/types.ts";
 import type { Findings } from "../report-of-run.ts";
+import { keepHeapSmall } from "./heap.ts";
 import { refuseUnreachableModels } from "./preflight.ts";
 import { Session } from "./session.ts";
 import { type EvaluatedSuite, evaluateSuite } from "./suite.ts";
@@ -22,6 +23,7 @@ export async function withPlans<T>(
   work: (session: Session, plans: SuitePlan[]) => Promise<T>,
 ): Promise<T> {
   const [plans] = await Promise.all([planSuites(selection, options), options.beforeAsking?.()]);
+  keepHeapSmall();
   return Session.during(selection.config, options, async (session) => {
     if (!options.offline) await refuseUnreachableModels(session.caller, plans);
     return work(session, plans);

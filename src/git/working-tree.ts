@@ -53,6 +53,7 @@ export async function workingTree(
   async function idOf(path: string): Promise<string | null> {
     const entry = clean.get(path);
     if (entry && entry.mode !== SYMLINK) return entry.id;
+    if (!entry && !existsSync(join(root, path))) return listedId(clean, path) ?? null;
     const target = followLinks(path);
     const isFile = !isOutside(target) && fileSize(join(root, target)) !== undefined;
     return ownId(isFile ? target : path);

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { getOctokit } from "@actions/github";
+import { context, getOctokit } from "@actions/github";
+import { leanFetch } from "../models/transport.ts";
 
 export type Api = ReturnType<typeof getOctokit>;
 
@@ -7,7 +8,7 @@ const REQUEST_TIMEOUT_MS = 15_000;
 const RETRY_DELAYS_MS = [300, 1500];
 
 export function connect(token: string): Api {
-  const api = getOctokit(token);
+  const api = getOctokit(token, { request: { fetch: leanFetch(context.apiUrl, process.env) } });
   api.hook.before("request", (options) => {
     options.request.signal = AbortSignal.timeout(REQUEST_TIMEOUT_MS);
   });

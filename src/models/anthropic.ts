@@ -13,7 +13,7 @@ import {
   usageOf,
   withoutStreaming,
 } from "./provider.ts";
-import { leanFetch } from "./transport.ts";
+import { abortedBy, leanFetch } from "./transport.ts";
 import type { ChatRequest, Message } from "./types.ts";
 
 const CUTS: Record<string, Reply["cut"]> = {
@@ -36,7 +36,10 @@ export function connect({ address, key }: Endpoint, env: Environment): Provider 
   return {
     async chat(request, signal, sharedMessages) {
       const body = bodyOf(request, sharedMessages);
-      return replyOf(await client.post<Anthropic.Message>("/v1/messages", { body, signal }), request.model);
+      return replyOf(
+        await client.post<Anthropic.Message>("/v1/messages", { body, ...abortedBy(signal) }),
+        request.model,
+      );
     },
     async embed() {
       throw new Fault("rejected", "Anthropic has no embeddings; name another provider's model");
@@ -45,14 +48,14 @@ export function connect({ address, key }: Endpoint, env: Environment): Provider 
       const body = {
         requests: items.map(({ id, request }) => ({ custom_id: id, params: bodyOf(request, 0) })),
       };
-      return (await client.post<{ id: string }>("/v1/messages/batches", { body, signal })).id;
+      return (await client.post<{ id: string }>("/v1/messages/batches", { body, ...abortedBy(signal) })).id;
     },
     async collectBatch(id, model, signal) {
-      const batch = await client.messages.batches.retrieve(id, {}, { signal });
+      const batch = await client.messages.batches.retrieve(id, {}, abortedBy(signal));
       if (batch.processing_status !== "ended") return undefined;
       // Not `results_url`: behind a gateway it would take the key to another address.
       const path = `/v1/messages/batches/${encodeURIComponent(id)}/results`;
-      const results = await client.get(path, { signal }).asResponse();
+      const results = await client.get(path, abortedBy(signal)).asResponse();
       return repliesIn(await results.text(), ({ result }: { result?: unknown }) =>
         replyOf((result as Anthropic.Messages.MessageBatchSucceededResult).message, model),
       );

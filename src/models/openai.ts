@@ -12,7 +12,7 @@ import {
   usageOf,
   withoutStreaming,
 } from "./provider.ts";
-import { leanFetch } from "./transport.ts";
+import { abortedBy, leanFetch } from "./transport.ts";
 import type { ChatRequest } from "./types.ts";
 
 const CUTS: Record<string, Reply["cut"]> = { length: "truncated", content_filter: "refused" };
@@ -41,12 +41,12 @@ export function connect({ provider, address, key }: Endpoint, env: Environment):
   return {
     async chat(request, signal) {
       // Through `post`, since the body is the user's params as written, whatever the SDK's types allow.
-      const options = { body: bodyOf(request), signal };
+      const options = { body: bodyOf(request), ...abortedBy(signal) };
       return replyOf(await client.post<OpenAI.ChatCompletion>("/chat/completions", options), request.model);
     },
     async embed(model, input, signal) {
       const body = { model: splitModel(model).name, input, encoding_format: "float" } as const;
-      const { data, usage } = await client.embeddings.create(body, { signal });
+      const { data, usage } = await client.embeddings.create(body, abortedBy(signal));
       if (data?.length !== input.length || !data.every(({ embedding }) => Array.isArray(embedding))) {
         throw new Fault("passing", "the reply does not hold one embedding for each text");
       }
@@ -61,7 +61,10 @@ export function connect({ provider, address, key }: Endpoint, env: Environment):
       );
       const file = await toFile(Buffer.from(lines.join("\n")), "prompt-evals.jsonl");
       const expiry = { anchor: "created_at", seconds: 7 * 86_400 } as const;
-      const upload = await client.files.create({ file, purpose: "batch", expires_after: expiry }, { signal });
+      const upload = await client.files.create(
+        { file, purpose: "batch", expires_after: expiry },
+        abortedBy(signal),
+      );
       const batch = await client.batches.create(
         {
           input_file_id: upload.id,
@@ -69,14 +72,14 @@ export function connect({ provider, address, key }: Endpoint, env: Environment):
           completion_window: "24h",
           output_expires_after: expiry,
         },
-        { signal },
+        abortedBy(signal),
       );
       return batch.id;
     },
     async collectBatch(id, model, signal) {
-      const { status, output_file_id: output } = await client.batches.retrieve(id, { signal });
+      const { status, output_file_id: output } = await client.batches.retrieve(id, abortedBy(signal));
       if (!FINISHED.includes(status)) return undefined;
-      const results = output ? await (await client.files.content(output, { signal })).text() : "";
+      const results = output ? await (await client.files.content(output, abortedBy(signal))).text() : "";
       return repliesIn(results, ({ response }: { response?: unknown }) =>
         replyOf((response as { body: OpenAI.ChatCompletion }).body, model),
       );

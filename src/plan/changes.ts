@@ -50,10 +50,11 @@ export async function changesOf(
   head: SuiteConfig,
   trees: TreeDiff,
 ): Promise<SuiteChanges> {
-  const reaches = [await reachOf(base, trees.base), await reachOf(head, trees.head)];
+  const [before, after] = [await reachOf(base, trees.base), await reachOf(head, trees.head)];
   async function changedIn(part: keyof Reach): Promise<string[]> {
+    const lists = String(before[part]) === String(after[part]) ? [after[part]] : [before[part], after[part]];
     const found: string[][] = [];
-    for (const reach of reaches) found.push(await changedAmong(reach[part], trees, part !== "watch"));
+    for (const patterns of lists) found.push(await changedAmong(patterns, trees, part !== "watch"));
     return [...new Set(found.flat())];
   }
   const prompt = await changedIn("prompt");
@@ -62,8 +63,9 @@ export async function changesOf(
 
   const isYardstick = new Set(yardstick);
   const codeChanged = base.command !== undefined && watched.some((path) => !isYardstick.has(path));
-  const settingsChanged = SUBJECT_KEYS.some((key) => JSON.stringify(base[key]) !== JSON.stringify(head[key]));
-  const configChanged = settingsChanged || canonical(base) !== canonical(head);
+  const differsIn = (key: keyof SuiteConfig) => JSON.stringify(base[key]) !== JSON.stringify(head[key]);
+  const settingsChanged = base !== head && SUBJECT_KEYS.some(differsIn);
+  const configChanged = settingsChanged || (base !== head && canonical(base) !== canonical(head));
   const files = [...new Set([...prompt, ...yardstick, ...watched])];
   return {
     reasons: [...(configChanged ? ["its config changed"] : []), ...describeFiles(files)],

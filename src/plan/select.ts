@@ -24,7 +24,7 @@ export async function selectSuites(given: Revisions, options: RunOptions): Promi
   const { head, configPath } = given;
   const base = given.base && sharingUnchangedFiles(given.base, head);
   const config = await loadHeadConfig(head, configPath);
-  const { baseConfig, baseProblems } = await loadBaseConfig(base, configPath);
+  const { baseConfig, baseProblems } = await loadBaseConfig(base, head, config);
   refuseUnknownSuites(options.suites, config);
 
   const trees = base && baseConfig ? await diffTrees(base, head, configPath) : undefined;
@@ -78,10 +78,12 @@ export async function loadHeadConfig(head: Revision, path: string): Promise<Conf
   return loadConfig(head, path);
 }
 
-async function loadBaseConfig(base: Revision | null, path: string) {
+async function loadBaseConfig(base: Revision | null, head: Revision, config: Config) {
   try {
-    const exists = base && (await base.idOf(path)) !== null;
-    return { baseConfig: exists ? await loadConfig(base, path) : undefined, baseProblems: [] };
+    const id = await base?.idOf(config.path);
+    if (!base || !id) return { baseConfig: undefined, baseProblems: [] };
+    const isSame = id === (await head.idOf(config.path));
+    return { baseConfig: isSame ? config : await loadConfig(base, config.path), baseProblems: [] };
   } catch (error) {
     return { baseConfig: undefined, baseProblems: problemsOf(error) };
   }

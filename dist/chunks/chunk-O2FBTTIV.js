@@ -1,2 +1,0 @@
-import{createRequire as $createRequire}from"node:module";const require=$createRequire(import.meta.url);
-import{createHash as o}from"node:crypto";function s(t){return typeof t=="object"&&t!==null&&!Array.isArray(t)}function u(t){return typeof t=="string"?t:JSON.stringify(t)}function p(t){return JSON.stringify(t??null,(i,n)=>s(n)?Object.fromEntries(Object.entries(n).sort(([r],[e])=>r<e?-1:1)):n)}function f(t){return o("sha256").update(JSON.stringify(t)).digest("hex").slice(0,32)}export{s as a,u as b,p as c,f as d};

@@ -1,0 +1,2 @@
+import{createRequire as $createRequire}from"node:module";const require=$createRequire(import.meta.url);
+import{a as i}from"./chunk-U45M2CFQ.js";import{e}from"./chunk-5MTHRFXQ.js";var r=e(i(),1);function c(n){return typeof n=="object"&&n!==null&&!Array.isArray(n)}function f(n){return typeof n=="string"?n:JSON.stringify(n)}function p(n){return JSON.stringify(n??null,(u,t)=>c(t)?Object.fromEntries(Object.entries(t).sort(([o],[s])=>o<s?-1:1)):t)}function y(n){return(0,r.hash)("sha256",JSON.stringify(n)).slice(0,32)}export{c as a,f as b,p as c,y as d};

@@ -1,0 +1,5 @@
+import{createRequire as $createRequire}from"node:module";const require=$createRequire(import.meta.url);
+import{a as c}from"./chunk-TLNKVRB6.js";var m={maxRetries:0,timeout:2**31-1,logLevel:"off"};async function l(t,n){let{connect:e}=await(t.provider==="anthropic"?import("./anthropic-DLI7MNHF.js"):import("./openai-KWIR5RZE.js"));return e(t,n)}function g({stream:t,stream_options:n,...e}){return e}function f(t,n){let e=u(t);return n.length===0?e:JSON.stringify({tool_calls:n,...e.trim()&&{text:e}})}function u(t){if(t.trimStart().startsWith("<think>")){let e=t.indexOf("</think>");return e<0?"":t.slice(e+8).trimStart()}let n=t.indexOf(`
+</think>
+`);return n<0||t.includes("<think>")?t:t.slice(n+10).trimStart()}function d(t,n){let{input:e,output:i,cacheRead:r,cacheWrite:o}=n;if(!s(e)||!s(i)||e+i===0)return null;let a={model:t,input:e,output:i};return s(r)&&r>0&&(a.cacheRead=r),s(o)&&o>0&&(a.cacheWrite=o),[a]}function h(t,n){let e=new Map;for(let i of t.split(`
+`))try{let r=JSON.parse(i);c(r)&&e.set(String(r.custom_id),n(r))}catch{}return e}function s(t){return typeof t=="number"&&t>=0}export{m as a,l as b,g as c,f as d,d as e,h as f};

@@ -1,3 +1,0 @@
-import{createRequire as $createRequire}from"node:module";const require=$createRequire(import.meta.url);
-import{createInterface as u}from"node:readline";function l(){let o=u({input:process.stdin,terminal:!1}),d=o[Symbol.asyncIterator]();async function i(t){process.stdout.write(`${t} `);let{value:n,done:s}=await d.next();return(s||!process.stdin.isTTY)&&process.stdout.write(`
-`),s?void 0:n.trim()}async function a(t,n){let s=n.map(e=>`[${e[0]}]${e.slice(1)}`).join(", ");for(;;){let e=(await i(`${t} ${s}:`))?.toLowerCase(),r=n.find(c=>e===c||e===c[0]);if(e===void 0||r)return r}}return{ask:i,choose:a,close:()=>o.close()}}export{l as a};

@@ -1,2 +1,0 @@
-import{createRequire as $createRequire}from"node:module";const require=$createRequire(import.meta.url);
-import{b as r}from"./chunk-AKWS4PQ5.js";function i(e,t){return{pass:e,score:e?1:0,reason:t}}function u(e){return{...i(!1,e),absent:!0}}var s=.8;function a(e,t,n){let o=e.min??s;return{score:n,pass:n>=o-1e-9,reason:`${t} ${Number(n.toFixed(3))} (min ${o})`}}function p(e,t){throw new r({message:e,help:t})}export{i as a,u as b,s as c,a as d,p as e};

@@ -1,0 +1,2 @@
+import{createRequire as $createRequire}from"node:module";const require=$createRequire(import.meta.url);
+import{a,b,c,d,e,f,g,h,i,j,k,l}from"./chunk-M2WQCKXL.js";import"./chunk-2EECLYCK.js";import"./chunk-XYSCHPYP.js";import"./chunk-UZE6LQIK.js";import"./chunk-5N73UCDU.js";import"./chunk-6FZ7XRVF.js";import"./chunk-5FJM4SYH.js";import"./chunk-U45M2CFQ.js";import"./chunk-5MTHRFXQ.js";var export_events=d.default;export{a as buffer,b as child_process,c as crypto,export_events as events,e as fs,f as os,g as path,h as readline,i as stream,j as util,k as worker_threads,l as zlib};

@@ -1,0 +1,2 @@
+import{createRequire as $createRequire}from"node:module";const require=$createRequire(import.meta.url);
+import{b as a}from"./chunk-EU36PMOW.js";import"./chunk-U2YG2RTW.js";import"./chunk-34GDJLBO.js";import"./chunk-T7F4UJPO.js";import"./chunk-C365KY5L.js";import"./chunk-5SHA6Q4O.js";import"./chunk-BLIK4GRR.js";import"./chunk-K6MGKOPA.js";import"./chunk-5FJM4SYH.js";import"./chunk-5MTHRFXQ.js";export{a as writeReport};

@@ -1,2 +1,0 @@
-import{createRequire as $createRequire}from"node:module";const require=$createRequire(import.meta.url);
-import{b as a}from"./chunk-SZWLV3BZ.js";import"./chunk-3A7TFWXH.js";import"./chunk-34GDJLBO.js";import"./chunk-BNNQ5QXP.js";import"./chunk-YEZVXOHN.js";import"./chunk-C365KY5L.js";import"./chunk-5DY6GA3A.js";import"./chunk-5SHA6Q4O.js";import"./chunk-BLIK4GRR.js";import"./chunk-AKWS4PQ5.js";import"./chunk-45EPLP5S.js";export{a as writeReport};
