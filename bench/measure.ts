@@ -35,6 +35,11 @@ export const cli: Tool = ({ scratch }) => ({
   command: ["node", resolve("dist/cli.js"), "run", "--base", "main", "--out", join(scratch, "out")],
 });
 
+/** promptfoo needs a newer Node than the CLI does, so the benchmark brings its own. */
+export const cliOnOwnNode: Tool = (place) => ({
+  command: cli(place).command.with(0, process.env.OWN_NODE ?? "node"),
+});
+
 export const action: Tool = ({ repo, scratch, url }) => {
   const [base, head] = ["main", "HEAD"].map((ref) => ({ sha: git(repo, "rev-parse", ref), ref }));
   const files = {

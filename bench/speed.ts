@@ -1,5 +1,5 @@
 // Prints the tables of docs/speed.md. scripts/bench.sh runs it.
-import { action, cli, type Measured, measure, promptfoo, type Work } from "./measure.ts";
+import { action, cli, cliOnOwnNode, type Measured, measure, promptfoo, type Work } from "./measure.ts";
 
 const PROMPTS = ["Label this ticket: {{ticket}}", "Label the ticket below.\n{{ticket}}"] as const;
 const MODEL = "gpt-4o-mini";
@@ -112,7 +112,11 @@ const PARTS: Record<string, () => Promise<void>> = {
     const work = { base, head: { "app.js": "// changed" }, answers: 0 };
     const theirs = await measure(promptfoo(), twoPrompts(1));
     header("200 suites, none affected", "time, memory", "share of promptfoo's time for one case");
-    for (const [name, tool] of Object.entries({ CLI: cli, Action: action })) {
+    for (const [name, tool] of Object.entries({
+      CLI: cli,
+      "CLI, on the machine's own Node": cliOnOwnNode,
+      Action: action,
+    })) {
       const ours = await measure(tool, work);
       row(
         name,

@@ -5,7 +5,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 # shellcheck source=scripts/tools.sh
 source scripts/tools.sh
-export PATH="$tools/bin:$PATH" PROMPTFOO="$tools-promptfoo/node_modules/.bin/promptfoo"
+OWN_NODE="$(command -v node)"
+export OWN_NODE PATH="$tools/bin:$PATH" PROMPTFOO="$tools-promptfoo/node_modules/.bin/promptfoo"
 
 [ -x "$PROMPTFOO" ] || npm install --silent --prefix "$tools-promptfoo" promptfoo@0.126.0
 npx esbuild bench/speed.ts --bundle --platform=node --format=esm --log-level=warning --outfile="$tools-bench/speed.mjs"
