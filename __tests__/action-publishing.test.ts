@@ -64,6 +64,14 @@ describe("a verdict", () => {
     expect(annotations.map(({ level }) => level)).toEqual(Array(10).fill("error"));
   });
 
+  test("follows a repository that was renamed", async () => {
+    const { repo, runner, github } = await actionProject();
+    repo.commit(DAMAGE);
+    const event = runner.pullRequest();
+    await runner.run(event, { env: { GITHUB_REPOSITORY: "acme/old-name" } });
+    expect([github.statesOf(event.head), github.comments.length]).toEqual([{ "prompt-evals": "failure" }, 1]);
+  });
+
   test("that is an error or was cancelled replaces a green comment and status", async () => {
     let isHanging = false;
     const { repo, runner, github, model } = await actionProject({}, () => (isHanging ? undefined : "ok"));

@@ -74,6 +74,8 @@ export class GitHubServer {
     const id = url.pathname.match(/\/(\d+|[0-9a-f]{40})(?=\/|$)/)?.[1] ?? "";
     const route = `${method} ${url.pathname.replace("/repos/acme/app", "").replace(id, id && "ID")}`;
     if (headers.authorization !== `token ${JOB_TOKEN}`) return [401];
+    const renamed = url.href.replace("/repos/acme/old-name/", "/repos/acme/app/");
+    if (renamed !== url.href) return [307, undefined, { location: renamed }];
     if (route === "GET /user") return this.author.type === "User" ? [200, this.author] : [403];
     if (route === "POST /graphql") return [200, { data: { viewer: this.author } }];
     if (route === "GET /issues/ID/comments") return this.pageOfComments(url);

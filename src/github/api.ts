@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { context, getOctokit } from "@actions/github";
+import { defaults } from "@actions/github/lib/utils";
 import { leanFetch } from "../models/transport.ts";
 
 export type Api = ReturnType<typeof getOctokit>;
@@ -8,7 +9,13 @@ const REQUEST_TIMEOUT_MS = 15_000;
 const RETRY_DELAYS_MS = [300, 1500];
 
 export function connect(token: string): Api {
-  const api = getOctokit(token, { request: { fetch: leanFetch(context.apiUrl, process.env) } });
+  const lean = leanFetch(context.apiUrl, process.env);
+  // Octokit takes a redirect, as from a renamed repository, for success. Its own slower fetch follows one.
+  const send: typeof fetch = async (url, init) => {
+    const response = await lean(url, init);
+    return response.status >= 300 && response.status < 400 ? defaults.request?.fetch(url, init) : response;
+  };
+  const api = getOctokit(token, { request: { fetch: send } });
   api.hook.before("request", (options) => {
     options.request.signal = AbortSignal.timeout(REQUEST_TIMEOUT_MS);
   });

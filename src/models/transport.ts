@@ -15,8 +15,8 @@ export function abortedBy(attempt: AbortSignal): { fetchOptions: object } {
 }
 
 /**
- * As much of `fetch` as the SDKs and Octokit use, on Node's HTTP client. The built-in one spends most of a call's CPU time
- * on web streams, and gives up on any answer that takes five minutes. Redirects are not followed.
+ * As much of `fetch` as the SDKs and Octokit use, on Node's HTTP client. The built-in one spends most of a
+ * call's CPU time on web streams, and gives up on any answer that takes five minutes. Redirects are not followed.
  */
 export function leanFetch(address: string, env: Environment): typeof fetch {
   const { protocol, hostname } = new URL(address);
